@@ -1,0 +1,70 @@
+// Merged coverage: one record per source file and test name.
+//
+// It owns its data and owes nothing to the inputs. It never changes, so copies are cheap and
+// threads may share it. A merger makes one.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/string_arena.hpp>
+#include <covkit/core/result.hpp>
+#include <covkit/model/detail/column.hpp>
+#include <covkit/model/file_view.hpp>
+
+namespace covkit {
+namespace detail {
+
+struct coverage_storage {
+  std::vector<file_view> files;
+  std::vector<columns> data;
+  string_arena text;
+};
+
+}  // namespace detail
+
+class coverage {
+ public:
+  /// Yields the records in order. It keeps the data alive.
+  class reader {
+   public:
+    explicit reader(const coverage& from) noexcept : storage_(from.storage_), rest_(from.files()) {}
+
+    result<const file_view*> next() noexcept {
+      if (rest_.empty()) return nullptr;
+      return std::exchange(rest_, rest_.subspan(1)).data();
+    }
+
+   private:
+    std::shared_ptr<const detail::coverage_storage> storage_;
+    std::span<const file_view> rest_;
+  };
+
+  coverage() = default;
+  explicit coverage(std::shared_ptr<const detail::coverage_storage> storage) noexcept : storage_(std::move(storage)) {}
+
+  /// Sorted by path, then test name. Functions are sorted by start line, then name. None is empty.
+  std::span<const file_view> files() const noexcept {
+    return storage_ ? std::span(storage_->files) : std::span<const file_view>{};
+  }
+
+  /// The records of one source file, one per test name.
+  std::span<const file_view> find(std::string_view path) const noexcept {
+    const std::span<const file_view> all = files();
+    const auto first = std::partition_point(all.begin(), all.end(), [&](const file_view& f) { return f.path < path; });
+    const auto last = std::partition_point(first, all.end(), [&](const file_view& f) { return f.path == path; });
+    return all.subspan(static_cast<std::size_t>(first - all.begin()), static_cast<std::size_t>(last - first));
+  }
+
+  bool empty() const noexcept { return files().empty(); }
+  reader read() const noexcept { return reader(*this); }
+
+ private:
+  std::shared_ptr<const detail::coverage_storage> storage_;
+};
+
+}  // namespace covkit

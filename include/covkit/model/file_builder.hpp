@@ -1,0 +1,102 @@
+// Makes a file_view from points in any order. Points of one identity add up.
+//
+// Text is borrowed, not copied: the caller keeps names and paths alive while the view is in use.
+// One builder serves many files and keeps its memory between them.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/model/detail/column.hpp>
+#include <covkit/model/detail/conflicts.hpp>
+
+namespace covkit {
+namespace detail {
+struct builder_access;
+}  // namespace detail
+
+class file_builder {
+ public:
+  /// Forgets the last file. `about` gives the path, test name and other facts; its columns are ignored.
+  void start(const file_view& about) noexcept {
+    view_ = about;
+    data_.clear();
+  }
+
+  void add_line(std::uint32_t line, std::uint64_t count) { data_.lines.push(line, count); }
+  void add(const function& key, std::uint64_t count) { data_.functions.push(key, count); }
+  void add(const branch& key, std::uint64_t count) { data_.branches.push(key, count); }
+  void add(const condition& key, std::uint64_t count) { data_.conditions.push(key, count); }
+  void add(const line_checksum& checksum) { data_.checksums.push_back(checksum); }
+
+  /// The view is valid until the builder is next changed. Fails if a line has two checksums.
+  result<const file_view*> finish(const warning_handler& on_warning = {}) {
+    bool saturated = data_.lines.sort_and_fold(line_scratch_);
+    saturated |= data_.branches.sort_and_fold(branch_scratch_);
+    saturated |= data_.conditions.sort_and_fold(condition_scratch_);
+    saturated |= fold_functions(on_warning);
+    if (saturated) detail::warn_saturated(on_warning, view_.path);
+    COVKIT_TRY(fold_checksums());
+    view_ = data_.view(view_);
+    return &view_;
+  }
+
+ private:
+  // The tracefile reader learns a function's count, and some facts of the file, after the fact.
+  friend struct detail::builder_access;
+
+  bool fold_functions(const warning_handler& on_warning) {
+    auto& [keys, counts] = data_.functions;
+    if (keys.size() < 2) return false;
+    names_.reset(keys.size());
+    bool saturated = false;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      const function key = keys[i];
+      const std::uint64_t hash = detail::hash_bytes(key.name);
+      const auto same = names_.find(hash, [&](std::size_t at) { return data_.functions.keys[at].name == key.name; });
+      if (same) {
+        if (detail::starts_differ(keys[*same], key)) detail::warn_two_starts(on_warning, view_.path, keys[*same], key);
+        detail::unite(keys[*same], key);
+        saturated |= detail::add_count(counts[*same], counts[i]);
+      } else {
+        names_.insert(hash, kept);
+        keys[kept] = key;
+        counts[kept++] = counts[i];
+      }
+    }
+    data_.functions.resize(kept);
+    return saturated;
+  }
+
+  result<void> fold_checksums() {
+    auto& sums = data_.checksums;
+    std::sort(sums.begin(), sums.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
+    sums.erase(std::unique(sums.begin(), sums.end()), sums.end());
+    const auto clash =
+        std::adjacent_find(sums.begin(), sums.end(), [](const auto& a, const auto& b) { return a.line == b.line; });
+    if (clash != sums.end()) return detail::checksums_differ(view_.path, clash[0], clash[1]);
+    return {};
+  }
+
+  file_view view_;
+  detail::columns data_;
+  detail::hash_index names_;
+  std::vector<std::pair<std::uint32_t, std::uint64_t>> line_scratch_;
+  std::vector<std::pair<branch, std::uint64_t>> branch_scratch_;
+  std::vector<std::pair<condition, std::uint64_t>> condition_scratch_;
+};
+
+namespace detail {
+
+struct builder_access {
+  static columns& data(file_builder& builder) noexcept { return builder.data_; }
+  static file_view& about(file_builder& builder) noexcept { return builder.view_; }
+};
+
+}  // namespace detail
+}  // namespace covkit
