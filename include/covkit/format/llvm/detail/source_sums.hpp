@@ -1,0 +1,205 @@
+// What all functions say about one source file, added up as it arrives.
+//
+// Instances of a template and uses of a macro repeat the same ranges, so memory follows the source
+// and not the number of instances. Names and paths are borrowed.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <numeric>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/string_arena.hpp>
+#include <covkit/format/llvm/detail/line_counts.hpp>
+
+namespace covkit::detail::covmap {
+
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) noexcept {
+  return (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U + value;
+}
+
+class range_sums {
+ public:
+  std::span<const counted_range> ranges() const noexcept { return ranges_; }
+
+  void add(const counted_range& range) {
+    const std::uint64_t hash = mix(range.start, range.end);
+    const auto same = index_.find(hash, [&](std::size_t at) {
+      return ranges_[at].start == range.start && ranges_[at].end == range.end && ranges_[at].kind == range.kind;
+    });
+    if (same) {
+      ranges_[*same].count = ranges_[*same].count + range.count;
+    } else {
+      index_.insert(hash, ranges_.size());
+      ranges_.push_back(range);
+    }
+  }
+
+ private:
+  std::vector<counted_range> ranges_;
+  hash_index index_;
+};
+
+/// llvm-cov knows a branch by a list of places: its own start, or the starts of the expansions that
+/// lead to it. The lists share their beginnings, so they are kept as a tree.
+class branch_sums {
+ public:
+  /// The node for the list of `parent` and then `place`. The empty list is `none`.
+  std::uint32_t node(std::uint32_t parent, position place) {
+    const std::uint64_t hash = mix(place, parent);
+    const auto same =
+        index_.find(hash, [&](std::size_t at) { return nodes_[at].place == place && nodes_[at].parent == parent; });
+    if (same) return static_cast<std::uint32_t>(*same);
+    index_.insert(hash, nodes_.size());
+    nodes_.push_back({.place = place, .parent = parent});
+    return static_cast<std::uint32_t>(nodes_.size() - 1);
+  }
+
+  void add(std::uint32_t node, const region_counts& counts) noexcept {
+    region_counts& sum = nodes_[node].sum;
+    sum = {sum.count + counts.count, sum.false_count + counts.false_count};
+    nodes_[node].is_branch = true;
+  }
+
+  /// The k-th branch of a line is block k, with the ids 2k for true and 2k+1 for false.
+  void write(count_clamp& clamp, file_builder& into) const {
+    std::uint32_t line = 0;
+    std::uint32_t block = 0;
+    for (const std::uint32_t index : in_order()) {
+      const tree_node& at = nodes_[index];
+      if (at.parent == none && line_at(at.place) != line) {
+        line = line_at(at.place);
+        block = 0;
+      }
+      if (!at.is_branch) continue;
+      const bool evaluated = at.sum.count != wide_count{} || at.sum.false_count != wide_count{};
+      into.add(branch{.line = line, .block = block, .id = 2 * block, .evaluated = evaluated}, clamp(at.sum.count));
+      into.add(branch{.line = line, .block = block, .id = 2 * block + 1, .evaluated = evaluated},
+               clamp(at.sum.false_count));
+      ++block;
+    }
+  }
+
+ private:
+  struct tree_node {
+    position place = 0;
+    std::uint32_t parent = none;
+    bool is_branch = false;
+    region_counts sum = {};
+  };
+
+  /// Each node before its children, and siblings by place.
+  std::vector<std::uint32_t> in_order() const {
+    std::vector<std::uint32_t> backwards(nodes_.size());
+    std::iota(backwards.begin(), backwards.end(), 0U);
+    std::sort(backwards.begin(), backwards.end(), [&](std::uint32_t a, std::uint32_t b) {
+      return std::tie(nodes_[a].parent, nodes_[b].place) < std::tie(nodes_[b].parent, nodes_[a].place);
+    });
+    std::vector<std::uint32_t> order;
+    std::vector<std::uint32_t> waiting;
+    for (std::uint32_t parent = none;; waiting.pop_back()) {
+      auto child = std::partition_point(backwards.begin(), backwards.end(),
+                                        [&](std::uint32_t at) { return nodes_[at].parent < parent; });
+      for (; child != backwards.end() && nodes_[*child].parent == parent; ++child) waiting.push_back(*child);
+      if (waiting.empty()) return order;
+      parent = waiting.back();
+      order.push_back(parent);
+    }
+  }
+
+  std::vector<tree_node> nodes_;
+  hash_index index_;
+};
+
+/// Equal for the instances of one decision in a template. A decision in a macro is another one for each use.
+struct decision_key {
+  std::uint32_t line = 0;
+  std::uint32_t size = 0;
+  position start = 0;
+  position end = 0;
+  /// The function's file, and a digest of the expansions that lead from there to the decision.
+  std::string_view user = {};
+  std::uint64_t route = 0;
+  /// Tells apart the arguments of a variadic macro, which all have one extent.
+  std::uint32_t ordinal = 0;
+
+  friend bool operator<(const decision_key& a, const decision_key& b) noexcept {
+    return std::tie(a.line, a.size, a.start, a.end, a.user, a.route, a.ordinal) <
+           std::tie(b.line, b.size, b.start, b.end, b.user, b.route, b.ordinal);
+  }
+};
+
+class decision_sums {
+ public:
+  void add(const decision_key& key, std::size_t index, bool constant, bool independent) {
+    std::vector<condition_sum>& conditions = decisions_[key];
+    conditions.resize(key.size);
+    conditions[index].constant &= constant;
+    conditions[index].shown += independent ? 1 : 0;
+  }
+
+  /// A tracefile knows a decision only by its line and size, so a second one goes on with the
+  /// indexes where the first stopped. An independence pair shows both senses of its condition.
+  void write(string_arena& texts, file_builder& into) const {
+    condition key;
+    for (const auto& [decision, conditions] : decisions_) {
+      if (decision.line != key.line || decision.size != key.group_size) key = {decision.line, decision.size};
+      for (std::size_t i = 0; i < conditions.size(); ++i, ++key.index) {
+        key.text = texts.keep(concat('C', i + 1, " of decision ", decision.line, ':', column_at(decision.start)));
+        key.unreachable = conditions[i].constant;
+        for (const bool sense : {true, false}) {
+          key.sense = sense;
+          into.add(key, conditions[i].shown);
+        }
+      }
+    }
+  }
+
+ private:
+  struct condition_sum {
+    /// In how many instances it is covered.
+    std::uint64_t shown = 0;
+    bool constant = true;
+  };
+
+  std::map<decision_key, std::vector<condition_sum>> decisions_;
+};
+
+struct source_sums {
+  std::string_view path = {};
+  column<function> functions = {};
+  range_sums ranges = {};
+  branch_sums branches = {};
+  decision_sums decisions = {};
+};
+
+/// Turns sums into records. It keeps its memory from one file to the next.
+class source_finisher {
+ public:
+  /// The record is valid until the next call.
+  result<const file_view*> finish(const source_sums& sums, const warning_handler& on_warning) {
+    count_clamp clamp;
+    texts_ = {};
+    builder_.start({.path = sums.path});
+    for (std::size_t i = 0; i < sums.functions.size(); ++i) {
+      builder_.add(sums.functions.keys[i], sums.functions.counts[i]);
+    }
+    add_lines(segments_.build(sums.ranges.ranges()), clamp, builder_);
+    sums.branches.write(clamp, builder_);
+    sums.decisions.write(texts_, builder_);
+    report(clamp, sums.path, on_warning);
+    return builder_.finish(on_warning);
+  }
+
+ private:
+  segment_builder segments_;
+  string_arena texts_;
+  file_builder builder_;
+};
+
+}  // namespace covkit::detail::covmap
