@@ -1,0 +1,103 @@
+// Writes a profile as a .gcda file, in the version and byte order that it was read in.
+//
+// gcov, the compiler's -fprofile-use and the running program all accept the result. From GCC 9 on it is byte for byte
+// what gcov-tool writes. A file holds one profile, so the writer adds up all that it is given.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include <covkit/core/output.hpp>
+#include <covkit/format/gcov/profile.hpp>
+
+namespace covkit {
+namespace detail::gcov {
+
+class data_encoder {
+ public:
+  explicit data_encoder(const counter_store& store) noexcept : store_(store), header_(store.header) {}
+
+  std::string encode() && {
+    for (const std::uint32_t each : {data_magic, header_.version_word, header_.stamp}) word(each);
+    if (header_.since(12)) word(header_.checksum);
+    if (!store_.from_clang) summaries();
+    for (std::size_t i = 0; i < store_.functions.size(); ++i) function(i);
+    if (store_.from_clang) {
+      summaries();
+      word(tag::end);
+    }
+    word(tag::end);
+    return std::move(out_);
+  }
+
+ private:
+  void word(std::uint32_t value) { append_word(out_, value, header_.order); }
+  std::uint32_t length(std::uint64_t bytes) const noexcept {
+    return static_cast<std::uint32_t>(bytes / header_.unit());
+  }
+
+  void summaries() {
+    for (const summary& each : store_.summaries) {
+      word(each.tag);
+      word(length(4 * each.words.size()));
+      for (const std::uint32_t value : each.words) word(value);
+    }
+  }
+
+  void function(std::size_t position) {
+    const function_counters& each = store_.functions[position];
+    word(tag::function);
+    if (each.placeholder) return word(0);
+    const std::string_view name = position < store_.names.size() ? store_.names[position] : std::string_view{};
+    word(length((header_.since(4, 7) ? 12 : 8) + name.size()));
+    word(each.ident);
+    word(each.line_checksum);
+    if (header_.since(4, 7)) word(each.cfg_checksum);
+    out_ += name;
+    for (const counter_slice& slice : store_.slices_of(each)) counter_record(slice);
+  }
+
+  void counter_record(const counter_slice& slice) {
+    const std::span<const std::uint64_t> values = store_.values(slice);
+    const bool may_shorten =
+        header_.since(11) && !store_.from_clang && rule_for(slice.kind, header_) != counter_rule::value_lists;
+    const bool shorten = values.empty() || (may_shorten && counters::count_nonzero(values) == 0);
+    const std::uint32_t size = length(std::uint64_t{8} * slice.size);
+    word(tag::first_counters + slice.kind * tag::counters_step);
+    word(shorten ? 0 - size : size);
+    if (shorten) return;
+    for (const std::uint64_t value : values) append_counter(out_, value, header_.order);
+  }
+
+  const counter_store& store_;
+  const header& header_;
+  std::string out_;
+};
+
+}  // namespace detail::gcov
+
+namespace gcov {
+
+class data_writer {
+ public:
+  explicit data_writer(output_ref out) noexcept : out_(out) {}
+
+  result<void> put(const profile& data) {
+    if (!sum_.empty()) return sum_.add(data);
+    sum_ = data;
+    return {};
+  }
+
+  result<void> finish() {
+    if (sum_.empty()) return error{error_code::no_data, "there are no counters to write as a .gcda file"};
+    return out_.write(detail::gcov::data_encoder(detail::gcov::profile_access::store(sum_)).encode());
+  }
+
+ private:
+  output_ref out_;
+  profile sum_;
+};
+
+}  // namespace gcov
+}  // namespace covkit
