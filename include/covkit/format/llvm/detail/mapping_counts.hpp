@@ -46,7 +46,8 @@ inline void report(const count_clamp& clamp, std::string_view path, const warnin
   if (clamp.saturated) warn_saturated(on_warning, path);
   if (!clamp.negative) return;
   warn(on_warning, "negative-count",
-       concat("a count of ", path, " comes out negative, and reads as 0. Calls that never return cause that, and "
+       concat("a count of ", path,
+              " comes out negative, and reads as 0. Calls that never return cause that, and "
               "threads that race on counters; -fprofile-update=atomic stops the latter"));
 }
 

@@ -25,6 +25,11 @@ using position = std::uint64_t;
 constexpr std::uint32_t line_at(position place) noexcept { return static_cast<std::uint32_t>(place >> 32); }
 constexpr std::uint32_t column_at(position place) noexcept { return static_cast<std::uint32_t>(place); }
 
+/// One step of a digest. It is the same on every platform.
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) noexcept {
+  return (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U + value;
+}
+
 /// A count as the mapping refers to it: an index above a tag of two bits.
 using term = std::uint32_t;
 enum class term_kind : std::uint8_t { zero, counter, difference, sum };

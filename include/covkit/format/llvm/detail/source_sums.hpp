@@ -19,10 +19,6 @@
 
 namespace covkit::detail::covmap {
 
-constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) noexcept {
-  return (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U + value;
-}
-
 class range_sums {
  public:
   std::span<const counted_range> ranges() const noexcept { return ranges_; }
@@ -173,6 +169,8 @@ class decision_sums {
 struct source_sums {
   std::string_view path = {};
   column<function> functions = {};
+  /// What it took to bring the counts of the functions into range.
+  count_clamp clamp = {};
   range_sums ranges = {};
   branch_sums branches = {};
   decision_sums decisions = {};
@@ -183,7 +181,7 @@ class source_finisher {
  public:
   /// The record is valid until the next call.
   result<const file_view*> finish(const source_sums& sums, const warning_handler& on_warning) {
-    count_clamp clamp;
+    count_clamp clamp = sums.clamp;
     texts_ = {};
     builder_.start({.path = sums.path});
     for (std::size_t i = 0; i < sums.functions.size(); ++i) {

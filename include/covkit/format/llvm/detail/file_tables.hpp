@@ -1,0 +1,111 @@
+// Reads the list of source files that each translation unit has in the coverage mapping.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <covkit/codec/inflate.hpp>
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/path.hpp>
+#include <covkit/format/llvm/detail/mapping_storage.hpp>
+
+namespace covkit::detail::covmap {
+
+/// Versions as they are stored. LLVM's documents count one higher.
+inline constexpr std::uint32_t oldest_version = 1;
+inline constexpr std::uint32_t first_with_separate_records = 3;
+inline constexpr std::uint32_t first_with_compile_folder = 5;
+inline constexpr std::uint32_t newest_version = 6;
+
+/// A build on Windows has backslashes, which are ordinary bytes to join_path().
+inline std::string source_path(std::string folder, std::string name) {
+  const bool windows = is_absolute(folder) && is_letter(folder.front()) && contains(folder, "\\");
+  if (!windows || is_absolute(name)) return join_path(folder, name);
+  std::replace(folder.begin(), folder.end(), '\\', '/');
+  std::replace(name.begin(), name.end(), '\\', '/');
+  std::string path = join_path(folder, name);
+  std::replace(path.begin(), path.end(), '/', '\\');
+  return path;
+}
+
+/// A small file can name one long folder or hold one dense stream over and over, so the inflation
+/// limits apply to the sum of all text that a binary expands to.
+class text_budget {
+ public:
+  text_budget(std::uint64_t file_size, const read_options& options) noexcept
+      : file_size_(std::max<std::uint64_t>(file_size, 1)), options_(options) {}
+
+  result<void> spend(std::uint64_t bytes) {
+    constexpr std::uint64_t ratio_free_bytes = std::uint64_t{64} << 20;
+    const limits& most = options_.limits;
+    spent_ += bytes;
+    const bool too_large = spent_ > most.inflated_bytes;
+    if (!too_large && (spent_ <= ratio_free_bytes || spent_ / file_size_ <= most.inflation_ratio)) return {};
+    return past_limit("the size of the names in the coverage mapping", too_large ? "inflated_bytes" : "inflation_ratio",
+                      too_large ? most.inflated_bytes : most.inflation_ratio, {options_.name});
+  }
+
+ private:
+  std::uint64_t file_size_;
+  std::uint64_t spent_ = 0;
+  const read_options& options_;
+};
+
+class file_table_reader {
+ public:
+  file_table_reader(mapping_storage& into, text_budget& budget, const read_options& options) noexcept
+      : into_(into), budget_(budget), options_(options) {}
+
+  /// Appends one table to mapping_storage::tables.
+  result<void> read(cursor from, std::uint32_t version) {
+    const std::uint64_t start = from.file_offset();
+    const std::uint64_t count = from.uleb();
+    std::string plain;
+    if (version >= first_with_separate_records) {
+      const std::uint64_t plain_size = from.uleb();
+      const std::string_view packed = from.bytes(from.uleb());
+      if (!packed.empty()) {
+        COVKIT_ASSIGN(plain, expand(packed, plain_size, start));
+        from = cursor(plain, from.order(), start);
+      }
+    }
+    std::vector<std::uint32_t>& table = into_.tables.emplace_back();
+    std::string_view folder;
+    for (std::uint64_t i = 0; i < count && from.ok(); ++i) {
+      const std::string_view name = from.bytes(from.uleb());
+      COVKIT_TRY(budget_.spend(folder.size() + name.size() + 16));
+      table.push_back(intern(source_path(std::string(folder), std::string(name))));
+      if (i == 0 && version >= first_with_compile_folder) folder = name;
+    }
+    return from.check("a file table of the coverage mapping", options_.name);
+  }
+
+ private:
+  result<std::string> expand(std::string_view packed, std::uint64_t plain_size, std::uint64_t offset) {
+    result<std::string> plain = inflate_zlib(packed, plain_size, options_);
+    if (!plain) {
+      return error{plain.error().code, "file table: " + plain.error().message, {options_.name, 0, offset}};
+    }
+    COVKIT_TRY(budget_.spend(plain_size));
+    return plain;
+  }
+
+  std::uint32_t intern(std::string_view path) {
+    const std::uint64_t hash = hash_bytes(path);
+    const auto known = paths_.find(hash, [&](std::size_t at) { return into_.paths[at] == path; });
+    if (known) return static_cast<std::uint32_t>(*known);
+    paths_.insert(hash, into_.paths.size());
+    into_.paths.push_back(into_.text.keep(path));
+    return static_cast<std::uint32_t>(into_.paths.size() - 1);
+  }
+
+  mapping_storage& into_;
+  text_budget& budget_;
+  const read_options& options_;
+  hash_index paths_;
+};
+
+}  // namespace covkit::detail::covmap
