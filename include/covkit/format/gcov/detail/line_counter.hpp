@@ -100,7 +100,7 @@ class line_counter {
   // gcov means to leave out the exit, but still takes it for the last block, as it was before GCC 4.8.
   bool may_attach(std::uint32_t block) const noexcept { return block != 0 && block + 1 != graph_.block_count(); }
 
-  void attach_as_gcc() {
+  [[gnu::flatten]] void attach_as_gcc() {
     const std::vector<line_run>& runs = function_->runs;
     std::uint32_t target = none;  // An empty run attaches the block to the previous run's line again.
     for (std::size_t r = 0; r < runs.size(); ++r) {

@@ -124,8 +124,9 @@ class notes_reader {
     return error{error_code::malformed, "expected the end of the notes, found more", place(rest_.file_offset())};
   }
 
-  // Reports failure by `problem_`, since building a result for each of millions of records would show.
-  bool read_records(function_notes& into) {
+  // A build has millions of records. So failure is reported by `problem_` and not by a result, and inlining is forced:
+  // in a large program GCC runs out of budget and would call a function for every word.
+  [[gnu::flatten]] bool read_records(function_notes& into) {
     into.block_count = 0;
     into.measured_arcs = 0;
     into.arcs.clear();
@@ -134,6 +135,7 @@ class notes_reader {
     std::uint32_t kind = tag::function;
     do {
       record_offset_ = rest_.file_offset();
+      read_ahead();
       cursor record = next_record();
       if (!rest_.ok()) return false;
       switch (kind) {
@@ -151,6 +153,16 @@ class notes_reader {
     } while (kind != tag::function && kind != tag::end);
     if (rest_.remaining() < 4 && !rest_.at_end()) rest_.skip(4);
     return rest_.ok();
+  }
+
+  // The processor does not guess across pages, and each record's place depends on the one before.
+  void read_ahead() const noexcept {
+#ifdef __GNUC__
+    constexpr std::size_t distance = 2048;
+    if (rest_.remaining() < distance + 64) return;
+    __builtin_prefetch(rest_.rest().data() + distance);
+    __builtin_prefetch(rest_.rest().data() + distance + 64);
+#endif
   }
 
   error failure() const {

@@ -103,10 +103,18 @@ class object_solver {
     for (;;) {
       COVKIT_ASSIGN(const bool more, notes_.next(function_));
       if (!more) return {};
-      const function_counters* const counters = data_.find(function_.ident);
+      const function_counters* const counters = find_counters();
       if (!take_counters(counters)) return mismatch(*counters);
       if (is_reported(counters != nullptr) && find_files(files)) COVKIT_TRY(counter.add(function_, input_));
     }
+  }
+
+  // Both files list functions in one order, so the index is seldom needed.
+  const function_counters* find_counters() {
+    const std::vector<function_counters>& all = data_.functions;
+    while (expected_ < all.size() && all[expected_].placeholder) ++expected_;
+    if (expected_ < all.size() && all[expected_].ident == function_.ident) return &all[expected_++];
+    return data_.find(function_.ident);
   }
 
   bool is_reported(bool has_counters) const noexcept {
@@ -162,6 +170,7 @@ class object_solver {
   notes_reader notes_;
   function_notes function_;
   function_input input_;
+  std::size_t expected_ = 0;
   std::size_t matched_ = 0;
 };
 
