@@ -52,6 +52,7 @@ class block_reader {
     name_search search(layout_.functions, names_);
     COVKIT_TRY(block.read_names(search, {}));
     COVKIT_ASSIGN(values_, block.read_values(layout_));
+    block.read_wave_sizes(layout_);
     block.warn(layout_);
     return {};
   }

@@ -147,7 +147,7 @@ class profile_block {
   virtual std::string shape() const = 0;
   virtual likeness compare(std::string_view shape) const = 0;
 
-  /// The functions have no names yet. Blocks of one shape give the same layout.
+  /// The functions have no names or wave sizes yet. Blocks of one shape give the same layout.
   virtual result<block_layout> read_layout() const = 0;
   /// Fails unless it completes the search.
   virtual result<void> read_names(name_search& search, const name_memory& memory) const = 0;

@@ -54,7 +54,6 @@ class raw_block final : public profile_block {
         layout.blank_bitmap.resize(function.bitmap_size);
       for (const std::uint16_t sites : function.value_sites) layout.has_value_sites |= sites != 0;
     }
-    read_wave_sizes(layout);
     return layout;
   }
 

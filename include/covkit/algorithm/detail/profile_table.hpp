@@ -1,0 +1,195 @@
+// The sums of a profile merge, by function.
+//
+// Records of one function that differ in form, say in their number of counters, are summed apart as
+// variants. Only when all inputs are in does profile_resolver.hpp let the first one win, so the
+// order in which threads arrive changes nothing.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <covkit/algorithm/detail/profile_facts.hpp>
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/string_arena.hpp>
+
+namespace covkit::detail::profile_merging {
+
+/// What only some functions have.
+struct function_extras {
+  bool marked = false;
+  std::uint16_t wave_size = 0;
+  std::array<std::uint32_t, 3> value_sites = {};
+  std::string bitmap = {};
+  std::vector<std::uint64_t> uniform_counters = {};
+  std::string uniformity = {};
+  std::vector<value_count> values = {};
+};
+
+struct function_variant {
+  std::string_view name;
+  std::uint64_t name_hash = 0;
+  std::uint64_t hash = 0;
+  std::size_t first_counter = 0;
+  std::size_t counter_count = 0;
+  std::unique_ptr<function_extras> extras;
+  /// Where it was first seen.
+  const source* origin = nullptr;
+  std::size_t position = 0;
+
+  bool marked() const noexcept { return extras && extras->marked; }
+};
+
+/// Markers are no counts: hot wins over warm.
+inline void add_counters(std::span<std::uint64_t> sums, counters_view from, std::uint64_t weight,
+                         bool marked) noexcept {
+  if (!marked) {
+    counters::add(sums, from, weight);
+    return;
+  }
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = std::max(sums[i], from[i]);
+}
+
+/// A side without a bit leaves the other's as it is.
+inline void intersect_uniformity(std::string& bits, std::string_view others) {
+  if (bits.size() < others.size()) bits.resize(others.size(), '\xff');
+  for (std::size_t i = 0; i < others.size(); ++i) bits[i] = static_cast<char>(bits[i] & others[i]);
+}
+
+/// Names by their hash, each kept once.
+class name_table {
+ public:
+  /// Empty if the name is unknown.
+  std::string_view find(std::uint64_t name_hash) const {
+    const auto at = index_.find(name_hash, [&](std::size_t i) { return names_[i].first == name_hash; });
+    return at ? names_[*at].second : std::string_view();
+  }
+
+  /// Enters a name that lies in storage(), unless it is there already.
+  void enter(std::uint64_t name_hash, std::string_view name) {
+    if (!find(name_hash).empty()) return;
+    index_.insert(name_hash, names_.size());
+    names_.emplace_back(name_hash, name);
+  }
+
+  std::string_view keep(std::uint64_t name_hash, std::string_view name) {
+    if (const std::string_view known = find(name_hash); !known.empty()) return known;
+    const std::string_view kept = storage_.keep(name);
+    enter(name_hash, kept);
+    return kept;
+  }
+
+  /// For a first large batch, to spare the steps of growth.
+  void expect(std::size_t count) {
+    if (!names_.empty()) return;
+    index_.reset(count);
+    names_.reserve(count);
+  }
+
+  string_arena& storage() noexcept { return storage_; }
+
+ private:
+  hash_index index_;
+  std::vector<std::pair<std::uint64_t, std::string_view>> names_;
+  string_arena storage_;
+};
+
+/// How a record comes to the table.
+struct arrival {
+  const source_ptr& from;
+  std::uint64_t weight = 1;
+  /// From a block: its name lies in the name table already, and a huge count is a sum and no marker.
+  bool summed = false;
+};
+
+class profile_table {
+ public:
+  /// `position` is the record's place in its input.
+  void add(const profile_record& record, std::size_t position, const arrival& how) {
+    const bool marked = !how.summed && is_marked(record);
+    function_variant& to = variant_for(record, marked, how.summed);
+    if (to.origin == nullptr || std::tie(how.from->rank, position) < std::tie(to.origin->rank, to.position)) {
+      if (sources_.empty() || sources_.back() != how.from) sources_.push_back(how.from);
+      to.origin = how.from.get();
+      to.position = position;
+    }
+    add_counters(counters_of(to), record.counters, how.weight, marked);
+    if (!to.extras) return;
+    function_extras& extras = *to.extras;
+    counters::bit_or(extras.bitmap, record.bitmap);
+    counters::add(extras.uniform_counters, record.uniform_counters, how.weight);
+    intersect_uniformity(extras.uniformity, record.uniformity);
+    add_values(extras.values, record.values, how.weight);
+    extras.wave_size = std::max(extras.wave_size, record.wave_size);
+  }
+
+  /// For a first large batch, to spare the steps of growth.
+  void expect(std::size_t functions, std::size_t counter_count) {
+    if (!variants_.empty()) return;
+    index_.reset(functions);
+    variants_.reserve(functions);
+    counters_.reserve(counter_count);
+  }
+
+  std::span<function_variant> variants() noexcept { return variants_; }
+  std::span<std::uint64_t> counters_of(const function_variant& one) noexcept {
+    return std::span(counters_).subspan(one.first_counter, one.counter_count);
+  }
+  name_table& names() noexcept { return names_; }
+
+ private:
+  /// All that must agree for two records to be added without a question. All zero for a plain record.
+  using form = std::array<std::uint64_t, 7>;
+
+  static form form_of(const profile_record& r, bool marked) noexcept {
+    return {marked,           r.bitmap.size(),  r.uniform_counters.size(), r.uniformity.size(),
+            r.value_sites[0], r.value_sites[1], r.value_sites[2]};
+  }
+
+  static form form_of(const function_extras* e) noexcept {
+    if (e == nullptr) return {};
+    return {e->marked,         e->bitmap.size(),  e->uniform_counters.size(), e->uniformity.size(),
+            e->value_sites[0], e->value_sites[1], e->value_sites[2]};
+  }
+
+  function_variant& variant_for(const profile_record& record, bool marked, bool name_is_kept) {
+    const form wanted = form_of(record, marked);
+    const std::size_t size = record.counters.size();
+    constexpr std::uint64_t odd = 0x100000001b3;
+    std::uint64_t key = record.hash * odd + size;
+    for (const std::uint64_t part : wanted) key = key * odd + part;
+    key ^= record.name_hash;
+    const auto found = index_.find(key, [&](std::size_t at) {
+      const function_variant& v = variants_[at];
+      return v.name_hash == record.name_hash && v.hash == record.hash && v.counter_count == size &&
+             form_of(v.extras.get()) == wanted;
+    });
+    if (found) return variants_[*found];
+    index_.insert(key, variants_.size());
+    const std::string_view name = name_is_kept ? record.name : names_.keep(record.name_hash, record.name);
+    variants_.push_back({name, record.name_hash, record.hash, counters_.size(), size, nullptr});
+    counters_.resize(counters_.size() + size);
+    if (wanted != form{}) {
+      variants_.back().extras = std::make_unique<function_extras>(
+          function_extras{.marked = marked,
+                          .value_sites = record.value_sites,
+                          .bitmap = std::string(record.bitmap.size(), '\0'),
+                          .uniform_counters = std::vector<std::uint64_t>(record.uniform_counters.size()),
+                          .uniformity = std::string(record.uniformity)});
+    }
+    return variants_.back();
+  }
+
+  hash_index index_;
+  std::vector<function_variant> variants_;
+  std::vector<std::uint64_t> counters_;
+  name_table names_;
+  std::vector<source_ptr> sources_;
+};
+
+}  // namespace covkit::detail::profile_merging
