@@ -34,9 +34,12 @@ class resolver {
     for (const auto& [path, sums] : by_path_) {
       if (sums) sources_.push_back(&*sums);
     }
-    return check_lines();
+    COVKIT_TRY(check_lines());
+    succeeded_ = true;
+    return {};
   }
 
+  bool succeeded() const noexcept { return succeeded_; }
   /// Sorted by path.
   const std::vector<const source_sums*>& sources() const noexcept { return sources_; }
   /// How many functions have their counters in the profile.
@@ -189,6 +192,7 @@ class resolver {
   std::vector<std::vector<std::optional<source_sums>*>> slots_;
   std::vector<file_state> files_;
   std::vector<const source_sums*> sources_;
+  bool succeeded_ = false;
 };
 
 }  // namespace covkit::detail::covmap
