@@ -1,7 +1,6 @@
 // Writes a profile as a .gcda file, in the version and byte order that it was read in.
 //
-// gcov, the compiler's -fprofile-use and the running program all accept the result. From GCC 9 on it is byte for byte
-// what gcov-tool writes. A file holds one profile, so the writer adds up all that it is given.
+// gcov, the compiler's -fprofile-use and the running program all accept the result.
 #pragma once
 
 #include <algorithm>
@@ -79,25 +78,10 @@ class data_encoder {
 
 namespace gcov {
 
-class data_writer {
- public:
-  explicit data_writer(output_ref out) noexcept : out_(out) {}
-
-  result<void> put(const profile& data) {
-    if (!sum_.empty()) return sum_.add(data);
-    sum_ = data;
-    return {};
-  }
-
-  result<void> finish() {
-    if (sum_.empty()) return error{error_code::no_data, "there are no counters to write as a .gcda file"};
-    return out_.write(detail::gcov::data_encoder(detail::gcov::profile_access::store(sum_)).encode());
-  }
-
- private:
-  output_ref out_;
-  profile sum_;
-};
+inline result<void> write_data(const profile& data, output_ref out) {
+  if (data.empty()) return error{error_code::no_data, "there are no counters to write as a .gcda file"};
+  return out.write(detail::gcov::data_encoder(detail::gcov::profile_access::store(data)).encode());
+}
 
 }  // namespace gcov
 }  // namespace covkit
