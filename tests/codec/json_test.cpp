@@ -1,0 +1,56 @@
+#include <string>
+
+#include <covkit/codec/json.hpp>
+
+#include "support/checks.hpp"
+
+namespace json_test {
+
+using namespace covkit;
+using namespace testing;
+
+result<void> skipped(const std::string& text) {
+  detail::json_parser json(text, 4);
+  json.skip();
+  CHECK(json.at_end());
+  return json.check("a.json");
+}
+
+result<std::string> string_in(const std::string& text) {
+  detail::json_parser json(text, 4);
+  const std::string value(json.string());
+  COVKIT_TRY(json.check("a.json"));
+  return value;
+}
+
+TEST_CASE("json: values of every kind can be skipped") {
+  must(skipped(R"( {"a": [1, -2.5e+3, true, false, null, "]\"\\", {}, []], "": {"b": [[]]}} )"));
+}
+
+TEST_CASE("json: escapes become UTF-8, and other bytes stay") {
+  CHECK(must(string_in(R"("a\"\\\/\b\f\n\r\t\\")")) == "a\"\\/\b\f\n\r\t\\");
+  CHECK(must(string_in(R"("\u0041\u00e9\u20AC\ud83d\ude00z")")) == "A\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80z");
+  CHECK(must(string_in("\"\xFF\t\"")) == "\xFF\t");
+  for (const char* text : {R"("\x")", R"("\u12")", R"("\u12g4")", R"("\ud83d")", R"("\ude00\ude00")"}) {
+    check_fails(string_in(text), error_code::malformed, "an escape");
+  }
+}
+
+TEST_CASE("json: an error has its place, and depth is limited") {
+  check_fails(skipped("[1 2, 3]"), error_code::malformed, R"(a.json: byte 3: expected "," or "]", found "2, 3]")");
+  check_fails(skipped("[1,]"), error_code::malformed, "expected a value");
+  check_fails(skipped(R"({"a" 1})"), error_code::malformed, "expected \":\"");
+  check_fails(skipped("{1:2}"), error_code::malformed, "expected a string");
+  check_fails(skipped("[tru"), error_code::truncated, "truncated");
+  check_fails(skipped(std::string(100000, '[')), error_code::limit, "nesting (4)");
+
+  detail::json_parser json("[-1, 2]", 4);
+  json.open_array();
+  CHECK(json.next_item());
+  CHECK(json.integer<unsigned>() == 0);
+  CHECK_FALSE(json.boolean());
+  CHECK_FALSE(json.next_item());
+  check_fails(json.check(""), error_code::malformed, "not negative");
+}
+
+}  // namespace json_test
