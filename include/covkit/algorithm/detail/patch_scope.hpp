@@ -1,0 +1,87 @@
+// Pairs covered files with the files of a patch, and explains it when none pair.
+//
+// Both sides are joined to the root and compared whole. Matching by suffix would confuse util.c with
+// net/util.c, so a common suffix only serves as a hint in the message.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <covkit/core/detail/path.hpp>
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/model/patch.hpp>
+
+namespace covkit::detail {
+
+/// One spelling for all names of a file. Tools on Windows mix separators and the case of the drive.
+inline std::string comparable_path(std::string_view root, std::string_view path) {
+  std::string whole = is_absolute(path) || root.empty() ? std::string(path) : concat(root, '/', path);
+  std::replace(whole.begin(), whole.end(), '\\', '/');
+  if (whole.size() > 1 && whole[1] == ':' && is_letter(whole[0])) whole[0] = static_cast<char>(whole[0] & ~0x20);
+  return fold_path(whole, dot_dot::fold);
+}
+
+class patch_scope {
+ public:
+  /// The patch must outlive the scope.
+  patch_scope(const patch& change, std::string root) : root_(std::move(root)) {
+    for (const file_patch& file : change.files) {
+      if (file.new_path.empty()) continue;
+      by_path_.emplace(comparable_path(root_, file.new_path), &file);
+      by_base_name_.emplace(base_name(file.new_path), &file);
+    }
+  }
+
+  const file_patch* find(std::string_view covered) const {
+    const auto found = by_path_.find(comparable_path(root_, covered));
+    return found == by_path_.end() ? nullptr : found->second;
+  }
+
+  /// find(), which also remembers the path for explain(). Safe to call from several threads.
+  const file_patch* visit(std::string_view covered) {
+    const file_patch* const file = find(covered);
+    const std::string whole = comparable_path(root_, covered);
+    const bool inside =
+        root_.empty() ? !is_absolute(whole) : path_below(whole, comparable_path(root_, ".")).has_value();
+    const auto alike = by_base_name_.find(base_name(covered));
+    const std::lock_guard lock(mutex_);
+    paired_ |= file != nullptr;
+    root_holds_coverage_ |= inside;
+    example candidate{alike == by_base_name_.end(), std::string(covered)};
+    if (!example_ || candidate < *example_) example_ = std::move(candidate);
+    return file;
+  }
+
+  bool saw_coverage() const noexcept { return example_.has_value(); }
+
+  /// "no-common-path" is normal for a change to the docs alone. "wrong-root" is not: no change
+  /// could ever pair, and this one has a file that looks as if it should.
+  void explain(const warning_handler& handler) const {
+    if (paired_ || !example_ || by_path_.empty()) return;
+    const auto& [unlike, covered] = *example_;
+    const std::string& changed = (unlike ? by_path_.begin()->second : by_base_name_.at(base_name(covered)))->new_path;
+    warn(handler, unlike || root_holds_coverage_ ? "no-common-path" : "wrong-root",
+         concat("no path of the diff matches any covered file: the diff has ", changed, ", which is ",
+                comparable_path(root_, changed), " under the root, and the coverage has ", covered,
+                ". If they should match, set --root or --map"));
+  }
+
+ private:
+  /// Whether no changed file has its base name, and the covered path. The least is the best hint.
+  using example = std::pair<bool, std::string>;
+
+  std::string root_;
+  std::map<std::string, const file_patch*> by_path_;
+  std::map<std::string_view, const file_patch*> by_base_name_;
+  std::mutex mutex_;
+  std::optional<example> example_;
+  bool paired_ = false;
+  bool root_holds_coverage_ = false;
+};
+
+}  // namespace covkit::detail

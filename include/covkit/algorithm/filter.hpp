@@ -1,0 +1,192 @@
+// Adaptors between a reader and a sink, which select or rename source files:
+//
+//   copy(lcov::reader{text} | remap({{"/build", "/src"}}) | extract({"/src/*"}), sink);
+//
+// Patterns are lcov 1.16's: anchored, `*` is any run of bytes and `?` any one, "/" included.
+// A reader with `next_if(wanted)` is told which paths are wanted, and skips the others unparsed.
+// It must yield the record for which `wanted` last returned true.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/glob.hpp>
+#include <covkit/core/detail/path.hpp>
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/core/stream.hpp>
+#include <covkit/model/file_view.hpp>
+
+namespace covkit {
+
+/// Moves the folder or file `from` to `to`. An empty `from` stands for every relative path.
+struct path_mapping {
+  std::string from = {};
+  std::string to = {};
+};
+
+namespace detail {
+
+/// The first rule that matches at a path boundary applies.
+class path_mapper {
+ public:
+  explicit path_mapper(std::vector<path_mapping> rules) : rules_(std::move(rules)) {
+    for (path_mapping& rule : rules_) rule.from = fold_path(rule.from);
+  }
+
+  std::string operator()(std::string_view path) const {
+    for (const path_mapping& rule : rules_) {
+      const bool takes_relative = rule.from.empty() || rule.from == ".";
+      if (takes_relative && is_absolute(path)) continue;
+      if (const auto rest = takes_relative ? path : path_below(path, rule.from)) {
+        return join_path(rule.to, *rest, dot_dot::keep);
+      }
+    }
+    return std::string(path);
+  }
+
+ private:
+  std::vector<path_mapping> rules_;
+};
+
+/// Patterns that remember whether they ever matched.
+class pattern_list {
+ public:
+  explicit pattern_list(std::vector<std::string> patterns) : patterns_(std::move(patterns)), used_(patterns_.size()) {
+    // Paths are folded, so "./src/*" could otherwise match nothing.
+    for (const std::string& pattern : patterns_) folded_.push_back(fold_path(pattern));
+  }
+
+  bool empty() const noexcept { return patterns_.empty(); }
+
+  bool matches(std::string_view path) {
+    bool any = false;
+    for (std::size_t i = 0; i < folded_.size(); ++i) {
+      if ((any && used_[i]) || !glob_matches(folded_[i], path)) continue;
+      used_[i] = any = true;
+    }
+    return any;
+  }
+
+  void take_uses_of(const pattern_list& twin) {
+    for (std::size_t i = 0; i < used_.size(); ++i) used_[i] = used_[i] || twin.used_[i];
+  }
+
+  void warn_unused(const warning_handler& handler) const {
+    std::string names;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < used_.size(); ++i) {
+      if (!used_[i]) names += concat(count++ == 0 ? "" : ", ", '"', patterns_[i], '"');
+    }
+    if (count == 0) return;
+    warn(handler, "unused-pattern",
+         concat(count == 1 ? "the pattern " : "the patterns ", names, count == 1 ? " matches" : " match",
+                " no source file; a pattern must match a whole path, as \"*/src/*\" does"));
+  }
+
+ private:
+  std::vector<std::string> patterns_;
+  std::vector<std::string> folded_;
+  std::vector<bool> used_;
+};
+
+/// The next record whose path is wanted.
+template <class Reader, class Wanted>
+result<const file_view*> next_if(Reader& from, const Wanted& wanted) {
+  if constexpr (requires { from.next_if(wanted); }) {
+    return from.next_if(wanted);
+  } else {
+    for (;;) {
+      COVKIT_ASSIGN(const file_view* file, from.next());
+      if (file == nullptr || wanted(file->path)) return file;
+    }
+  }
+}
+
+/// `Step` gives a file's new path, or nothing to drop the file. It may have a finish().
+template <class Reader, class Step>
+class adapted_reader {
+ public:
+  adapted_reader(Reader&& from, Step step) : from_(std::forward<Reader>(from)), step_(std::move(step)) {}
+
+  result<const file_view*> next() {
+    return next_if([](std::string_view) { return true; });
+  }
+
+  template <class Wanted>
+  result<const file_view*> next_if(const Wanted& wanted) {
+    const auto place = [&](std::string_view path) {
+      path_ = step_(path);
+      return path_ && wanted(std::string_view(*path_));
+    };
+    COVKIT_ASSIGN(const file_view* file, detail::next_if(from_, place));
+    if (file == nullptr) {
+      if constexpr (requires { step_.finish(); }) step_.finish();
+      return nullptr;
+    }
+    file_ = *file;
+    file_.path = *path_;
+    return &file_;
+  }
+
+ private:
+  Reader from_;
+  Step step_;
+  std::optional<std::string> path_;
+  file_view file_;
+};
+
+template <class Step>
+struct adaptor {
+  Step step;
+};
+
+/// Keeps a reference to a named reader, and takes over a temporary one.
+template <reader<file_view> Reader, class Step>
+adapted_reader<Reader, Step> operator|(Reader&& from, adaptor<Step> through) {
+  return {std::forward<Reader>(from), std::move(through.step)};
+}
+
+struct pattern_step {
+  pattern_list patterns;
+  bool keeps_matches;
+  warning_handler on_warning;
+
+  std::optional<std::string> operator()(std::string_view path) {
+    if (patterns.matches(path) != keeps_matches) return std::nullopt;
+    return std::string(path);
+  }
+  void finish() { patterns.warn_unused(std::exchange(on_warning, {})); }
+};
+
+}  // namespace detail
+
+/// Only the files that match a pattern. At the end, `on_warning` hears of patterns that matched nothing.
+inline auto extract(std::vector<std::string> patterns, warning_handler on_warning = {}) {
+  return detail::adaptor<detail::pattern_step>{
+      {detail::pattern_list(std::move(patterns)), true, std::move(on_warning)}};
+}
+
+/// All but the files that match a pattern.
+inline auto remove(std::vector<std::string> patterns, warning_handler on_warning = {}) {
+  return detail::adaptor<detail::pattern_step>{
+      {detail::pattern_list(std::move(patterns)), false, std::move(on_warning)}};
+}
+
+/// Renames files by the first rule that matches at a path boundary.
+inline auto remap(std::vector<path_mapping> rules) {
+  return detail::adaptor<detail::path_mapper>{detail::path_mapper(std::move(rules))};
+}
+
+/// Only the files for which `wanted(path)` holds.
+template <std::predicate<std::string_view> Wanted>
+auto keep_if(Wanted wanted) {
+  auto step = [wanted = std::move(wanted)](std::string_view path) mutable {
+    return wanted(path) ? std::optional<std::string>(path) : std::nullopt;
+  };
+  return detail::adaptor<decltype(step)>{std::move(step)};
+}
+
+}  // namespace covkit
