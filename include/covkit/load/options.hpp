@@ -1,0 +1,66 @@
+// What load() keeps, and how it goes about it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <covkit/algorithm/filter.hpp>
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/io/input_file.hpp>
+
+namespace covkit {
+
+/// Which objects of a GCC-style build count.
+enum class gcov_objects : std::uint8_t {
+  all,       ///< One that never ran counts as zero.
+  executed,  ///< Only those with a .gcda file.
+  baseline,  ///< All, as zero: .gcda files are ignored.
+};
+
+/// Each source path goes through `map`, `rename`, the patterns and `keep`, in that order.
+/// `rename` and `keep` are called from several threads at once; the two handlers one at a time.
+struct load_options {
+  std::vector<path_mapping> map = {};
+  std::function<std::string(std::string_view path)> rename = {};
+  /// If there are any, a path must match one. `exclude` wins.
+  std::vector<std::string> include = {};
+  std::vector<std::string> exclude = {};
+  std::function<bool(std::string_view path)> keep = {};
+
+  /// Apply the exclusion markers in the sources to compiler output.
+  bool markers = true;
+  bool exception_branches = true;
+
+  gcov_objects objects = gcov_objects::all;
+  /// Where relative source names in gcov notes start, in place of the compile folder.
+  std::string base_folder = {};
+
+  /// The side of a HIP program to keep.
+  covkit::side side = covkit::side::both;
+  /// The GPU architectures to keep, such as "gfx90a". None means all.
+  std::vector<std::string> architectures = {};
+  /// Leave out device functions whose counters the runtime did not collect.
+  bool drop_uncollected = false;
+  /// Count a device record once although the runtime wrote it twice.
+  bool count_drains_once = false;
+
+  bool subfolders = true;
+  bool follow_links = false;
+  /// Skip a bad input, with a "skipped" warning for each, instead of failing.
+  bool keep_going = false;
+  /// Give an empty coverage when the inputs hold none, instead of failing.
+  bool allow_empty = false;
+
+  /// 0 is one per processor.
+  std::size_t threads = 0;
+  read_mode mode = read_mode::map;
+  covkit::limits limits = {};
+  /// Gets one warning per kind, with a count, before load() returns.
+  warning_handler on_warning = {};
+  progress_handler on_progress = {};
+};
+
+}  // namespace covkit

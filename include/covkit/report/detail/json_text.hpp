@@ -1,0 +1,27 @@
+// Bytes as a JSON string. JSON must be Unicode, so a byte that is not UTF-8 becomes U+FFFD.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <covkit/core/detail/text.hpp>
+#include <covkit/core/detail/utf8.hpp>
+
+namespace covkit::detail {
+
+/// With its quotes. "<" is escaped too, so that the result can stand in a <script> element.
+inline std::string json_string(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : valid_utf8(text)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < 0x20 || c == '<') {
+      out += "\\u" + hex(byte, 4);
+    } else {
+      if (c == '"' || c == '\\') out += '\\';
+      out += c;
+    }
+  }
+  return out + '"';
+}
+
+}  // namespace covkit::detail
