@@ -1,0 +1,18 @@
+// covkit report
+#include "commands.hpp"
+#include "job.hpp"
+
+namespace cli {
+
+covkit::result<int> run_report(arguments given) {
+  job settings;
+  const syntax command{"report INPUT... [OPTION...]",
+                       "Prints a table of the totals. The inputs are those of 'covkit merge'.",
+                       "covkit report ./program *.profraw --fail-under 80", with_shared_options(settings)};
+  COVKIT_ASSIGN(const auto inputs, parse(command, given));
+  if (!inputs) return done;
+  if (inputs->empty()) return misuse(command, "no input given");
+  return run_job(settings, *inputs, default_output::table);
+}
+
+}  // namespace cli
