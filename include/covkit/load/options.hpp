@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <covkit/algorithm/filter.hpp>
+#include <covkit/algorithm/markers.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/io/input_file.hpp>
 
@@ -32,6 +33,7 @@ struct load_options {
 
   /// Apply the exclusion markers in the sources to compiler output.
   bool markers = true;
+  marker_options marker_names = {};
   bool exception_branches = true;
 
   gcov_objects objects = gcov_objects::all;

@@ -10,9 +10,32 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/core/detail/bytes.hpp>
+
 namespace covkit::detail {
 
-inline std::uint64_t hash_bytes(std::string_view bytes) noexcept { return std::hash<std::string_view>{}(bytes); }
+/// Mangled names run to hundreds of bytes, where std::hash's one chain of multiplications shows in
+/// every profile. This keeps four going at once.
+inline std::uint64_t hash_bytes(std::string_view bytes) noexcept {
+  constexpr std::size_t stride = 32;
+  if (bytes.size() < stride) return std::hash<std::string_view>{}(bytes);
+  const auto mix = [](std::uint64_t state, std::uint64_t word) {
+    const std::uint64_t product = (state ^ word) * 0x9e3779b97f4a7c15U;
+    return product ^ (product >> 29);
+  };
+  std::uint64_t a = 1;
+  std::uint64_t b = 2;
+  std::uint64_t c = 3;
+  std::uint64_t d = bytes.size();
+  for (std::size_t at = 0; at < bytes.size(); at += stride) {
+    const char* const block = bytes.data() + std::min(at, bytes.size() - stride);
+    a = mix(a, load_word<std::uint64_t>(block));
+    b = mix(b, load_word<std::uint64_t>(block + 8));
+    c = mix(c, load_word<std::uint64_t>(block + 16));
+    d = mix(d, load_word<std::uint64_t>(block + 24));
+  }
+  return mix(mix(mix(mix(0, a), b), c), d);
+}
 
 class hash_index {
  public:
