@@ -97,7 +97,8 @@ TEST_CASE("mapping: a profile of counters only is paired with the one binary tha
     if (!with_id) modules.at(0).binary_ids = {};
     return covkit::detail::covmap::correlate(modules, mappings, "run1");
   };
-  const std::string other = make_elf({{"__llvm_covdata", "other"}, {"__llvm_prf_cnts", std::string(808, '\0')}});
+  const std::string other =
+      make_elf({mapping_sections({})[0], {"__llvm_covdata", "other"}, {"__llvm_prf_cnts", std::string(808, '\0')}});
   std::string rebuilt = program;
   rebuilt[rebuilt.find(profile.substr(136, 20))] ^= 1;
   CHECK(static_cast<bool>(correlate({rebuilt, program}, true)));

@@ -35,17 +35,6 @@ class mapping {
   std::shared_ptr<const detail::covmap::mapping_storage> storage_;
 };
 
-/// `binary` is a program, shared library, object file, static archive or universal binary, in ELF,
-/// Mach-O, COFF, PE or Wasm. One that was built without coverage gives an empty mapping.
-inline result<mapping> read_mapping(std::string_view binary, const read_options& options = {}) {
-  COVKIT_ASSIGN(const auto objects, detail::read_objects(binary, options.name));
-  const auto storage = std::make_shared<detail::covmap::mapping_storage>();
-  storage->name = options.name;
-  detail::covmap::mapping_parser parser(*storage, binary.size(), options);
-  for (const detail::object_file& object : objects) COVKIT_TRY(parser.add(object));
-  return mapping(storage);
-}
-
 }  // namespace llvm
 
 namespace detail::covmap {
@@ -54,5 +43,24 @@ struct mapping_access {
   static const mapping_storage& storage(const llvm::mapping& of) noexcept { return *of.storage_; }
 };
 
+inline result<llvm::mapping> read_mapping(std::string_view binary, const read_options& options, std::size_t threads) {
+  COVKIT_ASSIGN(const auto objects, read_objects(binary, options.name));
+  const auto storage = std::make_shared<mapping_storage>();
+  storage->name = options.name;
+  mapping_parser parser(*storage, binary.size(), options, threads);
+  for (const object_file& object : objects) COVKIT_TRY(parser.add(object));
+  return llvm::mapping(storage);
+}
+
 }  // namespace detail::covmap
+
+namespace llvm {
+
+/// `binary` is a program, shared library, object file, static archive or universal binary, in ELF,
+/// Mach-O, COFF, PE or Wasm. One that was built without coverage gives an empty mapping.
+inline result<mapping> read_mapping(std::string_view binary, const read_options& options = {}) {
+  return detail::covmap::read_mapping(binary, options, 1);
+}
+
+}  // namespace llvm
 }  // namespace covkit

@@ -1,7 +1,7 @@
 // Joins coverage mappings with a profile, and yields one function per call to next(), with its
 // regions, their columns and their counts.
 //
-// The reader keeps the mappings and the profile alive. A record is valid until the following next().
+// The reader keeps what it needs of the mappings and the profile. A record is valid until the following next().
 // The functions are those that a coverage_reader counts. Once next() has failed it keeps failing.
 #pragma once
 
@@ -18,10 +18,10 @@ namespace covkit::llvm {
 
 class region_reader {
  public:
-  region_reader(std::span<const mapping> mappings, profile counts, resolve_options options = {})
-      : matcher_(detail::covmap::without_sides(mappings), std::move(counts), {std::move(options)}) {}
-  region_reader(const mapping& only, profile counts, resolve_options options = {})
-      : region_reader(std::span(&only, 1), std::move(counts), std::move(options)) {}
+  region_reader(std::span<const mapping> mappings, const profile& counts, resolve_options options = {})
+      : matcher_(detail::covmap::without_sides(mappings), counts, {std::move(options)}) {}
+  region_reader(const mapping& only, const profile& counts, resolve_options options = {})
+      : region_reader(std::span(&only, 1), counts, std::move(options)) {}
 
   result<const function_view*> next() {
     if (failure_) return *failure_;

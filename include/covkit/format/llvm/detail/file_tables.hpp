@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <covkit/codec/inflate.hpp>
+#include <covkit/core/counters.hpp>
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/path.hpp>
 #include <covkit/format/llvm/detail/mapping_storage.hpp>
@@ -41,7 +42,7 @@ class text_budget {
   result<void> spend(std::uint64_t bytes) {
     constexpr std::uint64_t ratio_free_bytes = std::uint64_t{64} << 20;
     const limits& most = options_.limits;
-    spent_ += bytes;
+    add_count(spent_, bytes);
     const bool too_large = spent_ > most.inflated_bytes;
     if (!too_large && (spent_ <= ratio_free_bytes || spent_ / file_size_ <= most.inflation_ratio)) return {};
     return past_limit("the size of the names in the coverage mapping", too_large ? "inflated_bytes" : "inflation_ratio",

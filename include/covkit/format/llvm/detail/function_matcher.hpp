@@ -13,10 +13,10 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/format/llvm/detail/counter_table.hpp>
 #include <covkit/format/llvm/detail/decisions.hpp>
 #include <covkit/format/llvm/mapping.hpp>
 #include <covkit/format/llvm/resolve_options.hpp>
-#include <covkit/model/profile.hpp>
 
 namespace covkit::detail::covmap {
 
@@ -64,11 +64,17 @@ inline std::optional<std::size_t> entry_region(const function_map& map) noexcept
 
 class function_matcher {
  public:
-  function_matcher(std::vector<sided_mapping> mappings, profile counts, match_rules rules)
-      : mappings_(std::move(mappings)), profile_(std::move(counts)), rules_(std::move(rules)) {}
+  function_matcher(std::vector<sided_mapping> mappings, counter_table counts, match_rules rules)
+      : mappings_(std::move(mappings)), profile_(std::move(counts)), rules_(std::move(rules)) {
+    std::size_t largest = 0;
+    for (const sided_mapping& each : mappings_) largest = std::max(largest, each.mapping.size());
+    counted_.reserve(largest);
+    counted_index_.reset(largest);
+  }
 
   const std::vector<sided_mapping>& mappings() const noexcept { return mappings_; }
   const llvm::resolve_options& options() const noexcept { return rules_.options; }
+  const counter_table& counters() const noexcept { return profile_; }
   /// How many functions so far have their counters in the profile.
   std::size_t found() const noexcept { return found_; }
 
@@ -104,10 +110,14 @@ class function_matcher {
       const std::vector<mapped_function>& functions = current_.storage->functions;
       while (position_ < functions.size()) {
         const mapped_function& candidate = functions[position_++];
-        if (candidate.placeholder == (round_ >= mappings_.size())) return &candidate;
+        if (is_due(candidate)) return &candidate;
       }
     }
     return nullptr;
+  }
+
+  bool is_due(const mapped_function& function) const noexcept {
+    return function.placeholder == (round_ >= mappings_.size());
   }
 
   void enter(std::size_t source) {
@@ -116,6 +126,11 @@ class function_matcher {
     current_.side = mappings_[source].side;
     path_hashes_.clear();
     for (const std::string_view path : current_.storage->paths) path_hashes_.push_back(hash_bytes(path));
+    // In a loop of their own the look-ups wait for memory together, not one after another.
+    records_.clear();
+    for (const mapped_function& each : current_.storage->functions) {
+      records_.push_back(is_due(each) ? profile_.find(each.name_hash) : std::span<const function_counters>{});
+    }
   }
 
   result<bool> match(const mapped_function& function) {
@@ -123,10 +138,10 @@ class function_matcher {
     COVKIT_TRY(decoder_.decode(cursor(function.encoded), storage.tables[function.table], storage.name));
     const function_map& map = decoder_.map();
     const identity id = identify(function);
-    const std::span<const profile_record> records = profile_.find(function.name_hash);
+    const std::span<const function_counters> records = records_[position_ - 1];
     const auto same =
         std::find_if(records.begin(), records.end(), [&](const auto& r) { return r.hash == function.hash; });
-    const profile_record* const record = same != records.end() ? &*same : nullptr;
+    const function_counters* const record = same != records.end() ? &*same : nullptr;
     if (!evaluate(function, id, records, record)) return false;
 
     current_.map = &map;
@@ -160,12 +175,12 @@ class function_matcher {
   }
 
   /// False if the function is left out. `records` have its name, and `record` its hash too.
-  bool evaluate(const mapped_function& function, const identity& id, std::span<const profile_record> records,
-                const profile_record* record) {
+  bool evaluate(const mapped_function& function, const identity& id, std::span<const function_counters> records,
+                const function_counters* record) {
     const function_map& map = decoder_.map();
     if (record == nullptr) {
       // LLVM takes bit 60 for the mark of another kind of profile, and overlooks records that differ in it.
-      const auto rival = [&](const profile_record& other) { return ((other.hash ^ function.hash) >> 60 & 1U) == 0; };
+      const auto rival = [&](const function_counters& other) { return ((other.hash ^ function.hash) >> 60 & 1U) == 0; };
       const bool dropped = std::any_of(records.begin(), records.end(), rival);
       if (!records.empty() && !function.placeholder)
         stale_.push_back({id, function.name, current_.storage->name, dropped});
@@ -187,8 +202,7 @@ class function_matcher {
   }
 
   result<void> find_decisions(std::string_view bitmap) {
-    const auto numbering =
-        profile_.info().bitmap_version == 11 ? vector_numbering::by_values : vector_numbering::by_path;
+    const auto numbering = profile_.bitmap_version() == 11 ? vector_numbering::by_values : vector_numbering::by_path;
     const std::uint64_t most_steps = options().limits.graph_steps;
     if (!finder_.run(decoder_.map(), bitmap, numbering, most_steps)) {
       return past_limit(concat("the MC/DC analysis of function ", printable(current_.name)), "graph_steps", most_steps,
@@ -222,12 +236,14 @@ class function_matcher {
   }
 
   std::vector<sided_mapping> mappings_;
-  profile profile_;
+  counter_table profile_;
   match_rules rules_;
 
   std::size_t round_ = 0;
   std::size_t position_ = 0;
   std::vector<std::uint64_t> path_hashes_;
+  /// For each function of the current mapping.
+  std::vector<std::span<const function_counters>> records_;
   std::vector<identity> counted_;
   hash_index counted_index_;
   std::vector<stale_function> stale_;

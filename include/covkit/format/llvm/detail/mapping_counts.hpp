@@ -80,6 +80,7 @@ class count_evaluator {
   enum class state : std::uint8_t { unseen, waiting, known };
 
   wide_count evaluate(const function_map& map, term wanted) {
+    if (wanted == 0) return {};
     if (is_unknown(wanted) && outcome_ != outcome::circular) solve(map, index_of(wanted));
     return value_of(wanted);
   }

@@ -4,8 +4,10 @@
 // later steps check nothing. One decoder serves many functions and keeps its memory between them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -81,46 +83,85 @@ class mapping_decoder {
   const function_map& map() const noexcept { return map_; }
 
   /// `paths` is the file table of the function's translation unit; `file` is for errors.
-  result<void> decode(cursor from, std::span<const std::uint32_t> paths, std::string_view file) {
-    from_ = from;
-    fault_.clear();
+  result<void> decode(const cursor& from, std::span<const std::uint32_t> paths, std::string_view file) {
+    whole_ = from;
+    at_ = from.rest().data();
+    end_ = at_ + from.remaining();
+    failure_.reset();
     read_files(paths);
     read_expressions();
     map_.regions.clear();
     for (std::uint32_t id = 0; id < map_.files.size() && good(); ++id) read_regions(id);
     if (good()) link_expansions();
-    if (fault_.empty()) return from_.check("a function's coverage mapping", file);
-    return error{error_code::malformed, "coverage mapping: " + fault_, {std::string(file), 0, fault_offset_}};
+    if (good()) return {};
+    failure_->where.file = file;
+    return *failure_;
   }
 
  private:
   static constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
   static constexpr std::uint64_t any_condition = 1U << 15;
 
-  bool good() const noexcept { return from_.ok() && fault_.empty(); }
+  bool good() const noexcept { return !failure_; }
+
+  /// A cursor that stands where the decoder does.
+  cursor here() const noexcept {
+    cursor from = whole_;
+    from.skip(from.remaining() - static_cast<std::size_t>(end_ - at_));
+    return from;
+  }
 
   void fail(std::string_view expected, std::uint64_t found) {
     if (!good()) return;
-    fault_ = concat("expected ", expected, ", found ", found);
-    fault_offset_ = from_.file_offset();
-  }
-
-  std::uint32_t number(std::string_view what, std::uint64_t bound = any_word) {
-    const std::uint64_t value = from_.uleb();
-    if (value < bound) return static_cast<std::uint32_t>(value);
-    fail_bound(what, bound, value);
-    return 0;
+    failure_ = {error_code::malformed,
+                concat("coverage mapping: expected ", expected, ", found ", found),
+                {{}, 0, here().file_offset()}};
   }
 
   void fail_bound(std::string_view what, std::uint64_t bound, std::uint64_t found) {
     fail(concat(what, " below ", bound), found);
   }
 
+  void fail_if_cut(const cursor& from) {
+    if (!from.ok() && good()) failure_ = from.check("a function's coverage mapping", {}).error();
+  }
+
+  // Most numbers take one byte, and this is where decoding spends its time.
+  std::uint32_t number(const char* what, std::uint64_t bound = any_word) {
+    if (at_ == end_ || static_cast<unsigned char>(*at_) >= std::min<std::uint64_t>(bound, 0x80)) {
+      return long_number(what, bound);
+    }
+    return static_cast<unsigned char>(*at_++);
+  }
+
+  std::uint32_t long_number(const char* what, std::uint64_t bound) {
+    std::uint64_t value = 0;
+    for (std::ptrdiff_t i = 0; i < std::min<std::ptrdiff_t>(end_ - at_, 5); ++i) {
+      const auto byte = static_cast<unsigned char>(at_[i]);
+      value |= std::uint64_t{byte & 0x7fU} << 7 * i;
+      if (byte >= 0x80) continue;
+      if (value >= bound) break;
+      at_ += i + 1;
+      return static_cast<std::uint32_t>(value);
+    }
+    return odd_number(what, bound);
+  }
+
+  /// It is cut off, too large, or padded.
+  std::uint32_t odd_number(const char* what, std::uint64_t bound) {
+    cursor from = here();
+    const std::uint64_t value = from.uleb();
+    fail_if_cut(from);
+    if (value >= bound) fail_bound(what, bound, value);
+    at_ = end_ - from.remaining();
+    return good() ? static_cast<std::uint32_t>(value) : 0;
+  }
+
   /// Every item takes at least a byte.
   std::uint32_t item_count() {
     const std::uint32_t count = number("a number of items");
-    if (count <= from_.remaining()) return count;
-    from_.skip(count);
+    if (count <= static_cast<std::size_t>(end_ - at_)) return count;
+    fail_if_cut(here().sub(count));
     return 0;
   }
 
@@ -238,9 +279,10 @@ class mapping_decoder {
   }
 
   function_map map_;
-  cursor from_{{}};
-  std::string fault_;
-  std::uint64_t fault_offset_ = 0;
+  cursor whole_{{}};
+  const char* at_ = nullptr;
+  const char* end_ = nullptr;
+  std::optional<error> failure_;
 };
 
 }  // namespace covkit::detail::covmap

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <covkit/codec/md5.hpp>
+#include <covkit/core/detail/parallel.hpp>
 #include <covkit/format/llvm/detail/file_tables.hpp>
 #include <covkit/format/llvm/detail/mapping_counts.hpp>
 #include <covkit/format/llvm/detail/mapping_sections.hpp>
@@ -18,29 +19,40 @@ namespace covkit::detail::covmap {
 
 class mapping_parser {
  public:
-  mapping_parser(mapping_storage& into, std::uint64_t file_size, const read_options& options)
+  /// `threads` is as for parallel_for().
+  mapping_parser(mapping_storage& into, std::uint64_t file_size, const read_options& options, std::size_t threads)
       : into_(into),
         options_(options),
+        threads_(threads),
         unread_(file_size),
         budget_(file_size, options),
         tables_(into, budget_, options) {}
 
   result<void> add(const object_file& object) {
+    if (first_named(object, file_tables).bytes.empty() && first_named(object, function_records).bytes.empty()) {
+      return {};
+    }
     first_function_ = into_.functions.size();
     by_name_.clear();
+    chunks_.clear();
     COVKIT_TRY(read_all(object, file_tables, &mapping_parser::read_units));
-    COVKIT_TRY(read_all(object, function_records, &mapping_parser::read_records));
-    if (into_.functions.size() != first_function_) {
-      COVKIT_TRY(read_all(object, function_names, &mapping_parser::read_names));
-      COVKIT_TRY(read_all(object, correlation_names, &mapping_parser::read_names));
-    }
-    COVKIT_TRY(check_names());
+    COVKIT_TRY(read_all(object, function_names, &mapping_parser::split_names));
+    COVKIT_TRY(read_all(object, correlation_names, &mapping_parser::split_names));
+    COVKIT_TRY(read_records_and_names(object));
+    COVKIT_TRY(name_functions());
     keep_correlation(object);
     return {};
   }
 
  private:
   using section_reader = result<void> (mapping_parser::*)(cursor);
+
+  /// One translation unit's part of the name table.
+  struct name_chunk {
+    llvm_profile::name_chunk packed;
+    std::string* plain = nullptr;
+    std::vector<std::pair<std::uint64_t, std::string_view>> by_hash = {};
+  };
 
   error malformed(const std::string& message, std::optional<std::uint64_t> offset) const {
     return {error_code::malformed, "coverage mapping: " + message, {options_.name, 0, offset}};
@@ -149,20 +161,41 @@ class mapping_parser {
     return malformed("a counter expression depends on itself", encoded.file_offset());
   }
 
-  result<void> read_names(cursor from) {
+  result<void> split_names(cursor from) {
     COVKIT_ASSIGN(const auto chunks, llvm_profile::split_name_table(from, options_.name));
     for (const llvm_profile::name_chunk& chunk : chunks) {
-      COVKIT_ASSIGN(into_.name_chunks.emplace_back(), llvm_profile::expand(chunk, options_));
-      COVKIT_TRY(budget_.spend(into_.name_chunks.back().size()));
-      for (std::string_view rest = into_.name_chunks.back(); !rest.empty();) {
-        const std::string_view name = take_until(rest, llvm_profile::name_separator);
-        if (mapped_function* const function = find(md5_prefix(name))) function->name = name;
-      }
+      COVKIT_TRY(budget_.spend(chunk.plain_size));
+      chunks_.push_back({chunk, &into_.name_chunks.emplace_back()});
     }
     return {};
   }
 
-  result<void> check_names() const {
+  result<void> hash_names(name_chunk& chunk) const {
+    COVKIT_ASSIGN(*chunk.plain, llvm_profile::expand(chunk.packed, options_));
+    for (std::string_view rest = *chunk.plain; !rest.empty();) {
+      const std::string_view name = take_until(rest, llvm_profile::name_separator);
+      if (!name.empty()) chunk.by_hash.emplace_back(md5_prefix(name), name);
+    }
+    return {};
+  }
+
+  /// In C++ the names take longer than the records, and neither needs the other.
+  result<void> read_records_and_names(const object_file& object) {
+    std::vector<result<void>> outcomes(1 + chunks_.size());
+    parallel_for(outcomes.size(), chunks_.size() > 1 ? threads_ : 1, [&](std::size_t job, std::size_t) {
+      outcomes[job] =
+          job == 0 ? read_all(object, function_records, &mapping_parser::read_records) : hash_names(chunks_[job - 1]);
+    });
+    for (const result<void>& outcome : outcomes) COVKIT_TRY(outcome);
+    return {};
+  }
+
+  result<void> name_functions() {
+    for (const name_chunk& chunk : chunks_) {
+      for (const auto& [hash, name] : chunk.by_hash) {
+        if (mapped_function* const function = find(hash)) function->name = name;
+      }
+    }
     for (std::size_t i = first_function_; i < into_.functions.size(); ++i) {
       if (!into_.functions[i].name.empty()) continue;
       return malformed(concat("the name of function 0x", hex(into_.functions[i].name_hash, 16), " is not in ",
@@ -188,6 +221,7 @@ class mapping_parser {
 
   mapping_storage& into_;
   const read_options& options_;
+  std::size_t threads_;
   std::uint64_t unread_;
   text_budget budget_;
   file_table_reader tables_;
@@ -196,6 +230,7 @@ class mapping_parser {
   std::size_t first_function_ = 0;
   hash_index by_name_;
   std::vector<bool> replaceable_;
+  std::vector<name_chunk> chunks_;
   mapping_decoder decoder_;
   count_evaluator evaluator_;
 };

@@ -21,7 +21,7 @@ class resolver {
  public:
   using path_filter = std::function<bool(std::string_view path)>;
 
-  resolver(std::vector<sided_mapping> mappings, profile counts, match_rules rules)
+  resolver(std::vector<sided_mapping> mappings, counter_table counts, match_rules rules)
       : matcher_(std::move(mappings), std::move(counts), std::move(rules)), slots_(matcher_.mappings().size()) {}
 
   /// Call it once. `wanted` is asked once about each path that some function has.
@@ -42,6 +42,7 @@ class resolver {
   bool succeeded() const noexcept { return succeeded_; }
   /// Sorted by path.
   const std::vector<const source_sums*>& sources() const noexcept { return sources_; }
+  const counter_table& counters() const noexcept { return matcher_.counters(); }
   /// How many functions have their counters in the profile.
   std::size_t found() const noexcept { return matcher_.found(); }
   const llvm::resolve_options& options() const noexcept { return matcher_.options(); }
