@@ -4,10 +4,14 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
+#include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <covkit/core/detail/bytes.hpp>
+#include <covkit/core/detail/kernels.hpp>
 
 namespace covkit::detail {
 
@@ -25,41 +29,70 @@ inline constexpr std::uint32_t md5_sines[64] = {
     0xf4292244, 0x432aff97, 0xab9423a7, 0xfc93a039, 0x655b59c3, 0x8f0ccc92, 0xffeff47d, 0x85845dd1,
     0x6fa87e4f, 0xfe2ce6e0, 0xa3014314, 0x4e0811a1, 0xf7537e82, 0xbd3af235, 0x2ad7d2bb, 0xeb86d391};
 
-// The step is a template argument so that its word, constant and rotation are known when compiling.
-template <std::size_t Step>
-void md5_step(std::uint32_t (&state)[4], const char* block) noexcept {
+inline constexpr md5_digest md5_start{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
+
+// A Word is 32 bits or a vector of them. The step is a template argument so that its word, constant
+// and rotation are known when compiling.
+template <std::size_t Step, class Word>
+COVKIT_KERNEL void md5_step(Word (&state)[4], const Word (&block)[16]) noexcept {
   constexpr std::size_t round = Step / 16;
   constexpr std::size_t words[] = {Step, 5 * Step + 1, 3 * Step + 5, 7 * Step};
   constexpr int turns[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
-  std::uint32_t& a = state[(64 - Step) % 4];
-  const std::uint32_t b = state[(65 - Step) % 4];
-  const std::uint32_t c = state[(66 - Step) % 4];
-  const std::uint32_t d = state[(67 - Step) % 4];
-  a += md5_sines[Step] + load_word<std::uint32_t>(block + 4 * (words[round] % 16));
+  constexpr int turn = turns[round][Step % 4];
+  const Word& b = state[(65 - Step) % 4];
+  const Word& c = state[(66 - Step) % 4];
+  const Word& d = state[(67 - Step) % 4];
+  Word a = state[(64 - Step) % 4] + md5_sines[Step] + block[words[round] % 16];
   if constexpr (round == 0) a += d ^ (b & (c ^ d));
   if constexpr (round == 1) a += (c & ~d) + (b & d);
   if constexpr (round == 2) a += b ^ (c ^ d);
   if constexpr (round == 3) a += c ^ (b | ~d);
-  a = b + std::rotl(a, turns[round][Step % 4]);
+  state[(64 - Step) % 4] = b + (a << turn | a >> (32 - turn));
 }
 
-template <std::size_t... Steps>
-void md5_block(md5_digest& digest, const char* block, std::index_sequence<Steps...>) noexcept {
-  std::uint32_t state[4] = {digest[0], digest[1], digest[2], digest[3]};
+template <class Word, std::size_t... Steps>
+void md5_block(Word* digest, const Word (&block)[16], std::index_sequence<Steps...>) noexcept {
+  Word state[4] = {digest[0], digest[1], digest[2], digest[3]};
   (md5_step<Steps>(state, block), ...);
   for (std::size_t i = 0; i < 4; ++i) digest[i] += state[i];
 }
 
+/// The 64-byte blocks of a message, with its padding and length.
+class md5_blocks {
+ public:
+  void start(std::string_view bytes) noexcept {
+    bytes_ = bytes.substr(0, bytes.size() / 64 * 64);
+    std::memset(tail_, 0, sizeof tail_);
+    const std::size_t left = bytes.copy(tail_, 64, bytes_.size());
+    const std::size_t tail_size = left < 56 ? 64 : 128;
+    tail_[left] = '\x80';
+    store_word(tail_ + tail_size - 8, std::uint64_t{bytes.size()} * 8);
+    at_ = 0;
+    end_ = bytes_.size() + tail_size;
+  }
+
+  bool done() const noexcept { return at_ == end_; }
+
+  const char* next() noexcept {
+    const std::size_t at = std::exchange(at_, at_ + 64);
+    return at < bytes_.size() ? bytes_.data() + at : tail_ + (at - bytes_.size());
+  }
+
+ private:
+  std::string_view bytes_;
+  std::size_t at_ = 0;
+  std::size_t end_ = 0;
+  char tail_[128];
+};
+
 inline md5_digest md5(std::string_view bytes) noexcept {
-  md5_digest digest{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
-  const std::size_t whole = bytes.size() / 64 * 64;
-  char tail[128] = {};
-  const std::size_t left = bytes.copy(tail, 64, whole);
-  const std::size_t tail_size = left < 56 ? 64 : 128;
-  tail[left] = '\x80';
-  store_word(tail + tail_size - 8, std::uint64_t{bytes.size()} * 8);
-  for (std::size_t at = 0; at < whole + tail_size; at += 64) {
-    md5_block(digest, at < whole ? bytes.data() + at : tail + (at - whole), std::make_index_sequence<64>{});
+  md5_digest digest = md5_start;
+  md5_blocks blocks;
+  for (blocks.start(bytes); !blocks.done();) {
+    const char* const next = blocks.next();
+    std::uint32_t block[16];
+    for (std::size_t i = 0; i < 16; ++i) block[i] = load_word<std::uint32_t>(next + 4 * i);
+    md5_block(digest.data(), block, std::make_index_sequence<64>{});
   }
   return digest;
 }
@@ -68,6 +101,47 @@ inline md5_digest md5(std::string_view bytes) noexcept {
 inline std::uint64_t md5_prefix(std::string_view bytes) noexcept {
   const md5_digest digest = md5(bytes);
   return std::uint64_t{digest[1]} << 32 | digest[0];
+}
+
+#ifdef __GNUC__
+using md5_lanes [[gnu::vector_size(16)]] = std::uint32_t;
+#else
+using md5_lanes = std::uint32_t;
+#endif
+
+/// md5_prefix() of each. One MD5 is a single chain of dependent steps, so several go side by side
+/// in the lanes of a vector, and a lane takes the next message when its own ends.
+inline std::vector<std::uint64_t> md5_prefixes(std::span<const std::string_view> messages) {
+  constexpr std::size_t lanes = sizeof(md5_lanes) / 4;
+  std::vector<std::uint64_t> prefixes(messages.size());
+  md5_lanes digests[4] = {};
+  md5_lanes block[16] = {};
+  const auto cell = [](md5_lanes& word, std::size_t lane) { return reinterpret_cast<char*>(&word) + 4 * lane; };
+  md5_blocks sources[lanes];
+  std::uint64_t* targets[lanes] = {};
+  for (std::size_t started = 0, finished = 0; finished < messages.size();) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (targets[lane] == nullptr) {
+        if (started == messages.size()) continue;
+        targets[lane] = &prefixes[started];
+        sources[lane].start(messages[started++]);
+        for (std::size_t i = 0; i < 4; ++i) store_word(cell(digests[i], lane), md5_start[i], std::endian::native);
+      }
+      const char* const next = sources[lane].next();
+      for (std::size_t i = 0; i < 16; ++i)
+        store_word(cell(block[i], lane), load_word<std::uint32_t>(next + 4 * i), std::endian::native);
+    }
+    md5_block(digests, block, std::make_index_sequence<64>{});
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (targets[lane] == nullptr || !sources[lane].done()) continue;
+      const auto word = [&](std::size_t i) {
+        return std::uint64_t{load_word<std::uint32_t>(cell(digests[i], lane), std::endian::native)};
+      };
+      *std::exchange(targets[lane], nullptr) = word(1) << 32 | word(0);
+      ++finished;
+    }
+  }
+  return prefixes;
 }
 
 }  // namespace covkit::detail

@@ -16,6 +16,13 @@
 namespace covkit {
 namespace detail {
 
+/// Compares from the lowest bit up. The buckets of an indexed profile go by the low bits, so in this
+/// order each bucket's names lie together, whatever the size of the table.
+constexpr bool name_hash_before(std::uint64_t a, std::uint64_t b) noexcept {
+  const std::uint64_t differences = a ^ b;
+  return (b & differences & (0 - differences)) != 0;
+}
+
 struct profile_storage {
   profile_info info;
   std::vector<profile_record> functions;
@@ -50,14 +57,16 @@ class profile {
 
   const profile_info& info() const noexcept { return storage_->info; }
 
-  /// Sorted by name hash, then hash. A site has at most 255 values, by falling count.
+  /// In an order that only the name hashes decide, and within a name by hash. A site has at most 255
+  /// values, by falling count.
   std::span<const profile_record> functions() const noexcept { return storage_->functions; }
 
   /// The records of one name, one per hash.
   std::span<const profile_record> find(std::uint64_t name_hash) const noexcept {
     const std::span<const profile_record> all = functions();
-    const auto first =
-        std::partition_point(all.begin(), all.end(), [&](const profile_record& f) { return f.name_hash < name_hash; });
+    const auto first = std::partition_point(all.begin(), all.end(), [&](const profile_record& f) {
+      return detail::name_hash_before(f.name_hash, name_hash);
+    });
     const auto last =
         std::partition_point(first, all.end(), [&](const profile_record& f) { return f.name_hash == name_hash; });
     return all.subspan(static_cast<std::size_t>(first - all.begin()), static_cast<std::size_t>(last - first));

@@ -58,7 +58,7 @@ class profile_resolver {
     out_->counters.reserve(counter_count);
     std::sort(order.begin(), order.end(), [](const entry& a, const entry& b) {
       const auto key = [](const function_variant& v) { return std::tie(v.hash, v.origin->rank, v.position); };
-      return a.first != b.first ? a.first < b.first : key(*a.second) < key(*b.second);
+      return a.first != b.first ? name_hash_before(a.first, b.first) : key(*a.second) < key(*b.second);
     });
     return order;
   }

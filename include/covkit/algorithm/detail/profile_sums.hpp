@@ -63,7 +63,6 @@ class profile_sums {
   void add_records(std::span<const profile_record> records, std::size_t first_position, const arrival& how) {
     const std::lock_guard lock(mutex_);
     table_.expect(records.size(), records.size());
-    table_.names().expect(records.size());
     for (std::size_t i = 0; i < records.size(); ++i) table_.add(records[i], first_position + i, how);
   }
 
@@ -124,14 +123,10 @@ class profile_sums {
 
   // Only names that no earlier input brought are looked for in the block.
   result<void> find_names(const profile_block& block, std::span<block_function> functions) {
-    std::vector<block_function*> unnamed;
     std::unique_lock lock(mutex_);
-    for (block_function& each : functions) {
-      each.name = table_.names().find(each.name_hash);
-      if (each.name.empty()) unnamed.push_back(&each);
-    }
+    for (block_function& each : functions) each.name = table_.names().find(each.name_hash);
     lock.unlock();
-    string_arena found;
+    found_names found;
     name_search search(functions, found);
     const auto knows = [this](std::uint64_t key) {
       const std::lock_guard guard(facts_mutex_);
@@ -143,9 +138,7 @@ class profile_sums {
     };
     COVKIT_TRY(block.read_names(search, {knows, learn}));
     lock.lock();
-    table_.names().storage().adopt(std::move(found));
-    table_.names().expect(unnamed.size());
-    for (const block_function* each : unnamed) table_.names().enter(each->name_hash, each->name);
+    table_.names().adopt(std::move(found));
     return {};
   }
 

@@ -17,6 +17,7 @@
 #include <covkit/algorithm/detail/profile_facts.hpp>
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/string_arena.hpp>
+#include <covkit/model/detail/profile_block.hpp>
 
 namespace covkit::detail::profile_merging {
 
@@ -61,34 +62,25 @@ inline void intersect_uniformity(std::string& bits, std::string_view others) {
   for (std::size_t i = 0; i < others.size(); ++i) bits[i] = static_cast<char>(bits[i] & others[i]);
 }
 
-/// Names by their hash, each kept once.
+/// Names by their hash. They are indexed only once somebody asks, which in a merge of one binary nobody does.
 class name_table {
  public:
   /// Empty if the name is unknown.
-  std::string_view find(std::uint64_t name_hash) const {
+  std::string_view find(std::uint64_t name_hash) {
+    for (std::size_t i = index_.size(); i < names_.size(); ++i) index_.insert(names_[i].first, i);
     const auto at = index_.find(name_hash, [&](std::size_t i) { return names_[i].first == name_hash; });
     return at ? names_[*at].second : std::string_view();
   }
 
-  /// Enters a name that lies in storage(), unless it is there already.
-  void enter(std::uint64_t name_hash, std::string_view name) {
-    if (!find(name_hash).empty()) return;
-    index_.insert(name_hash, names_.size());
-    names_.emplace_back(name_hash, name);
-  }
-
   std::string_view keep(std::uint64_t name_hash, std::string_view name) {
-    if (const std::string_view known = find(name_hash); !known.empty()) return known;
-    const std::string_view kept = storage_.keep(name);
-    enter(name_hash, kept);
-    return kept;
+    const std::string_view known = find(name_hash);
+    return known.empty() ? names_.emplace_back(name_hash, storage_.keep(name)).second : known;
   }
 
-  /// For a first large batch, to spare the steps of growth.
-  void expect(std::size_t count) {
-    if (!names_.empty()) return;
-    index_.reset(count);
-    names_.reserve(count);
+  void adopt(found_names&& found) {
+    storage_.adopt(std::move(found.storage));
+    if (names_.empty()) names_.swap(found.names);
+    names_.insert(names_.end(), found.names.begin(), found.names.end());
   }
 
   string_arena& storage() noexcept { return storage_; }

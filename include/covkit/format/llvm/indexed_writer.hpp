@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <covkit/core/output.hpp>
@@ -27,7 +27,6 @@ class indexed_encoder {
   indexed_encoder(const profile& data, std::uint32_t version) : data_(&data), version_(version) {}
 
   result<void> write(output_ref out) {
-    sort_into_buckets();
     const std::string summaries = encode_summaries();
     const std::uint64_t header_size =
         8 * (5U + (version_ >= 8) + (version_ >= 9) + (version_ >= 10) + (version_ >= 12));
@@ -36,20 +35,19 @@ class indexed_encoder {
     put_words({indexed_magic, version_ | info().flags, 0, 0, table_at});
     const std::string appendices = encode_appendices(table_at + 16 + 8 * offsets_.size());
     buffer_ += summaries;
-    for (std::size_t bucket = 0; bucket < offsets_.size(); ++bucket) {
-      put_bucket(items_of(bucket));
+    for (records rest = data_->functions(); !rest.empty();) {
+      put_bucket(take_bucket(rest));
       if (buffer_.size() >= block_size) COVKIT_TRY(drain(out));
     }
     buffer_.append(static_cast<std::size_t>(table_at - items_end), '\0');
-    put_words({offsets_.size(), items_.size()});
+    put_words({offsets_.size(), name_count_});
     put_counters(offsets_);
     buffer_ += appendices;
     return drain(out);
   }
 
  private:
-  /// The records of one name.
-  using item = std::span<const profile_record>;
+  using records = std::span<const profile_record>;
   static constexpr std::size_t block_size = std::size_t{1} << 17;
 
   const profile_info& info() const noexcept { return data_->info(); }
@@ -70,30 +68,24 @@ class indexed_encoder {
     }
   }
 
-  void sort_into_buckets() {
-    std::vector<item> all;
-    for (item rest = data_->functions(); !rest.empty(); rest = rest.subspan(all.back().size())) {
-      std::size_t size = 1;
-      while (size < rest.size() && rest[size].name_hash == rest[0].name_hash) ++size;
-      all.push_back(rest.first(size));
-    }
-    offsets_.resize(std::bit_ceil(all.size() + all.size() / 3 + 1));
-    const auto bucket_of = [&](item one) { return static_cast<std::size_t>(one[0].name_hash & (offsets_.size() - 1)); };
-    starts_.resize(offsets_.size() + 1);
-    for (const item each : all) ++starts_[bucket_of(each)];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    items_.resize(all.size());
-    for (const item each : all) items_[--starts_[bucket_of(each)]] = each;
+  static records take_alike(records& rest, std::uint64_t hash_mask) noexcept {
+    std::size_t size = 1;
+    while (size < rest.size() && ((rest[size].name_hash ^ rest[0].name_hash) & hash_mask) == 0) ++size;
+    return std::exchange(rest, rest.subspan(size)).first(size);
+  }
+  static records take_name(records& rest) noexcept { return take_alike(rest, ~std::uint64_t{0}); }
+  records take_bucket(records& rest) const noexcept { return take_alike(rest, offsets_.size() - 1); }
+
+  static std::size_t count_names(records rest) noexcept {
+    std::size_t count = 0;
+    for (; !rest.empty(); ++count) take_name(rest);
+    return count;
   }
 
-  std::span<const item> items_of(std::size_t bucket) const noexcept {
-    return std::span(items_).subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
-  }
-
-  std::uint64_t data_size(item records) const noexcept {
+  std::uint64_t data_size(records item) const noexcept {
     const auto packed = [](std::string_view bytes) { return 8 + bytes.size() + padding(bytes.size(), 8); };
     std::uint64_t size = 0;
-    for (const profile_record& r : records) {
+    for (const profile_record& r : item) {
       size += 16 + r.counters.bytes().size() + value_block_size(r);
       if (version_ >= 11) size += version_ >= 14 ? packed(r.bitmap) + packed(r.uniformity) : 8 + 8 * r.bitmap.size();
     }
@@ -102,14 +94,19 @@ class indexed_encoder {
 
   /// Returns where the last bucket ends.
   result<std::uint64_t> place_buckets(std::uint64_t offset) {
-    for (std::size_t bucket = 0; bucket < offsets_.size(); ++bucket) {
-      const std::span<const item> items = items_of(bucket);
-      if (items.empty()) continue;
-      if (items.size() > 0xffff)
+    const std::size_t most_names = data_->functions().size();
+    offsets_.resize(std::bit_ceil(most_names + most_names / 3 + 1));
+    for (records rest = data_->functions(); !rest.empty();) {
+      records bucket = take_bucket(rest);
+      const std::size_t names = count_names(bucket);
+      if (names > 0xffff)
         return error{error_code::unsupported, "more than 65535 names share a bucket, so their hashes are no MD5s"};
-      offsets_[bucket] = offset;
-      offset += 2;
-      for (const item each : items) offset += 24 + each[0].name.size() + data_size(each);
+      name_count_ += names;
+      offsets_[static_cast<std::size_t>(bucket[0].name_hash & (offsets_.size() - 1))] = offset;
+      for (offset += 2; !bucket.empty();) {
+        const records item = take_name(bucket);
+        offset += 24 + item[0].name.size() + data_size(item);
+      }
     }
     return offset;
   }
@@ -164,12 +161,13 @@ class indexed_encoder {
     }
   }
 
-  void put_bucket(std::span<const item> items) {
-    if (!items.empty()) append_word(buffer_, static_cast<std::uint16_t>(items.size()));
-    for (const item records : items) {
-      put_words({records[0].name_hash, records[0].name.size(), data_size(records)});
-      buffer_ += records[0].name;
-      for (const profile_record& record : records) put_record(record);
+  void put_bucket(records bucket) {
+    append_word(buffer_, static_cast<std::uint16_t>(count_names(bucket)));
+    while (!bucket.empty()) {
+      const records item = take_name(bucket);
+      put_words({item[0].name_hash, item[0].name.size(), data_size(item)});
+      buffer_ += item[0].name;
+      for (const profile_record& record : item) put_record(record);
     }
   }
 
@@ -190,8 +188,7 @@ class indexed_encoder {
 
   const profile* data_;
   std::uint32_t version_;
-  std::vector<item> items_;
-  std::vector<std::uint32_t> starts_;
+  std::size_t name_count_ = 0;
   std::vector<std::uint64_t> offsets_;
   std::string buffer_;
 };

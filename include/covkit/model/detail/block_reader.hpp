@@ -64,7 +64,7 @@ class block_reader {
   block_layout layout_;
   block_arrays arrays_;
   block_values values_;
-  string_arena names_;
+  found_names names_;
   profile_record record_;
 };
 

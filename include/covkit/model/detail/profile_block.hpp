@@ -75,13 +75,20 @@ inline profile_record record_at(const block_layout& layout, std::size_t index, c
           .wave_size = f.wave_size};
 }
 
+struct found_names {
+  /// Each with its hash.
+  std::vector<std::pair<std::uint64_t, std::string_view>> names;
+  string_arena storage;
+};
+
 /// Collects the names of the functions that have none yet.
 class name_search {
  public:
-  /// Found names are kept in `names`.
-  name_search(std::span<block_function> functions, string_arena& names) : functions_(functions), names_(&names) {
-    index_.reset(static_cast<std::size_t>(
-        std::count_if(functions.begin(), functions.end(), [](const block_function& f) { return f.name.empty(); })));
+  name_search(std::span<block_function> functions, found_names& found) : functions_(functions), found_(&found) {
+    const auto unnamed = static_cast<std::size_t>(
+        std::count_if(functions.begin(), functions.end(), [](const block_function& f) { return f.name.empty(); }));
+    index_.reset(unnamed);
+    found.names.reserve(unnamed);
     for (std::size_t i = 0; i < functions.size(); ++i) {
       if (!functions[i].name.empty()) continue;
       if (const auto first = find(functions[i].name_hash)) {
@@ -98,7 +105,7 @@ class name_search {
   void offer(std::uint64_t name_hash, std::string_view name) {
     const auto at = find(name_hash);
     if (!at || !functions_[*at].name.empty() || name.empty()) return;
-    functions_[*at].name = names_->keep(name);
+    functions_[*at].name = found_->names.emplace_back(name_hash, found_->storage.keep(name)).second;
     if (--missing_ != 0) return;
     for (const auto& [repeat, first] : repeats_) functions_[repeat].name = functions_[first].name;
   }
@@ -116,7 +123,7 @@ class name_search {
   }
 
   std::span<block_function> functions_;
-  string_arena* names_;
+  found_names* found_;
   hash_index index_;
   std::vector<std::pair<std::size_t, std::size_t>> repeats_;
   std::size_t missing_ = 0;

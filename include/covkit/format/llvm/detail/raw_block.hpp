@@ -173,9 +173,12 @@ class raw_block final : public profile_block {
 
   result<void> offer_names(const name_chunk& chunk, name_search& search) const {
     COVKIT_ASSIGN(const std::string names, expand(chunk, options_));
-    for (std::string_view rest = names; !rest.empty() && !search.done();) {
-      const std::string_view name = take_until(rest, name_separator);
-      search.offer(md5_prefix(name), name);
+    constexpr std::size_t batch_size = 256;
+    std::vector<std::string_view> batch;
+    for (std::string_view rest = names; !rest.empty() && !search.done(); batch.clear()) {
+      while (!rest.empty() && batch.size() < batch_size) batch.push_back(take_until(rest, name_separator));
+      const std::vector<std::uint64_t> hashes = md5_prefixes(batch);
+      for (std::size_t i = 0; i < batch.size(); ++i) search.offer(hashes[i], batch[i]);
     }
     return {};
   }
