@@ -15,51 +15,24 @@
 #include <vector>
 
 #include <covkit/core/detail/parallel.hpp>
-#include <covkit/io/detail/folder.hpp>
+#include <covkit/format/llvm/detail/correlation.hpp>
 #include <covkit/io/text_file.hpp>
+#include <covkit/load/detail/inputs.hpp>
 #include <covkit/load/detail/profile_inputs.hpp>
+#include <covkit/load/profile_options.hpp>
 
 namespace covkit {
-
-/// A raw, indexed or text profile, a folder to search for .profraw files, "@FILE" for a list of
-/// those, or "-" for standard input.
-struct profile_input {
-  profile_input(std::string name, std::uint64_t times = 1) : path(std::move(name)), weight(times) {}
-  profile_input(const char* name, std::uint64_t times = 1) : path(name), weight(times) {}
-
-  std::string path;
-  /// Its counts are multiplied by this.
-  std::uint64_t weight;
-};
-
-struct profile_load_options {
-  /// Leave out functions that never ran.
-  bool sparse = false;
-  /// Skip a bad input, with a "skipped" warning for each, instead of failing. One must be good.
-  bool keep_going = false;
-  /// 0 is one per processor.
-  std::size_t threads = 0;
-  read_mode mode = read_mode::map;
-  covkit::limits limits = {};
-  /// Gets one warning per kind, with a count, before load_profile() returns.
-  warning_handler on_warning = {};
-  /// Called by one thread at a time.
-  progress_handler on_progress = {};
-};
-
 namespace detail {
 
 inline result<std::vector<profile_input>> list_profiles(const std::vector<profile_input>& inputs,
                                                         const warning_handler& on_warning) {
   std::vector<profile_input> files;
   for (const profile_input& given : inputs) {
-    if (!is_folder(given.path)) {
-      files.push_back(given);
-      continue;
-    }
-    COVKIT_ASSIGN(auto found, find_files(given.path, [](std::string_view name) { return name.ends_with(".profraw"); }));
-    if (found.empty()) warn(on_warning, "empty-folder", "the folder holds no .profraw file", {given.path});
-    for (std::string& path : found) files.emplace_back(std::move(path), given.weight);
+    COVKIT_ASSIGN(expanded_inputs found,
+                  expand_inputs({given.path}, [](std::string_view name) { return name.ends_with(".profraw"); }));
+    for (const std::string& folder : found.empty_folders)
+      warn(on_warning, "empty-folder", "the folder holds no .profraw file", {folder});
+    for (input& file : found.files) files.emplace_back(std::move(file.path), given.weight);
   }
   return files;
 }
@@ -69,11 +42,10 @@ inline std::map<std::size_t, error> add_profiles(profile_merger& merger, const s
                                                  const profile_load_options& options, const module_hook& hook,
                                                  warning_log& warnings) {
   const auto add = [&](std::size_t index) -> result<void> {
-    const profile_input& input = files[index];
-    COVKIT_ASSIGN(const input_file file, open_text(input.path, options.mode));
-    const read_options reading{input.path == "-" ? "standard input" : input.path, warnings.handler(index),
-                               options.limits};
-    return add_profile(merger, file.bytes(), reading, input.weight, index, hook);
+    const auto& [path, weight] = files[index];
+    COVKIT_ASSIGN(const input_file file, open_text(path, options.mode));
+    const read_options reading{input{path}.name(), warnings.handler(index), options.limits};
+    return add_profile(merger, file.bytes(), reading, weight, index, hook);
   };
   std::map<std::size_t, error> failures;
   std::atomic<std::size_t> stop{files.size()};
@@ -114,7 +86,16 @@ inline result<profile> load_profiles(const std::vector<profile_input>& inputs, c
 /// Where two inputs disagree on a function's number of counters, the earlier one stays.
 inline result<profile> load_profile(const std::vector<profile_input>& inputs,
                                     const profile_load_options& options = {}) {
-  return detail::load_profiles(inputs, options, {});
+  if (options.binaries.empty()) return detail::load_profiles(inputs, options, {});
+  std::vector<llvm::mapping> binaries;
+  for (const std::string& path : options.binaries) {
+    COVKIT_ASSIGN(const input_file file, input_file::open(path, options.mode));
+    COVKIT_ASSIGN(binaries.emplace_back(),
+                  llvm::read_mapping(file.bytes(), {path, options.on_warning, options.limits}));
+  }
+  return detail::load_profiles(inputs, options, [&](auto& modules, const std::string& file) {
+    return detail::covmap::correlate(modules, binaries, file);
+  });
 }
 
 }  // namespace covkit
