@@ -1,9 +1,136 @@
+// covkit profile: its two commands, and the options that they share.
+#include "profile.hpp"
+
+#include <algorithm>
+
+#include <covkit/load/profile.hpp>
+
 #include "commands.hpp"
+#include "console.hpp"
 
 namespace cli {
+namespace {
 
-covkit::result<int> run_profile(arguments /*given*/) {
-  return covkit::error{covkit::error_code::unsupported, "this command is not built yet"};
+using covkit::detail::concat;
+using covkit::detail::excerpt;
+
+covkit::error bad_value(std::string_view wanted, const std::string& found) {
+  return {covkit::error_code::argument, concat("expected ", wanted, ", found ", excerpt(found))};
+}
+
+/// "WEIGHT,FILE"
+std::optional<covkit::profile_input> parse_weighted(std::string_view text) {
+  const auto weight = covkit::detail::parse_number(covkit::detail::take_until(text, ','));
+  if (!weight || text.empty()) return std::nullopt;
+  return covkit::profile_input(std::string(text), *weight);
+}
+
+std::vector<option> shared_options(profile_job& job) {
+  const auto add_weighted = [&job](const std::string& value) -> covkit::result<void> {
+    const auto input = parse_weighted(value);
+    if (!input || input->weight == 0) return bad_value("a positive weight, a comma and a file", value);
+    job.inputs.push_back(*input);
+    return {};
+  };
+  const auto add_listed = [&job](const std::string& list) -> covkit::result<void> {
+    COVKIT_ASSIGN(const std::vector<std::string> lines, covkit::detail::read_list(list));
+    for (const std::string& line : lines) job.inputs.push_back(parse_weighted(line).value_or(line));
+    return {};
+  };
+  const auto set_failure_mode = [&job](const std::string& mode) -> covkit::result<void> {
+    if (mode != "any" && mode != "all" && mode != "warn") return bad_value("any, all or warn", mode);
+    job.load.keep_going = mode != "any";
+    return {};
+  };
+  const auto copy_inputs = [&job](const std::string&) -> covkit::result<void> {
+    job.load.mode = covkit::read_mode::copy;
+    return {};
+  };
+  return {
+      {"-o, --output", "FILE", "where to write; - is standard output", set_text(job.output)},
+      {"--weighted-input", "N,INPUT", "an input whose counts are multiplied by N", add_weighted},
+      {"-f, --input-files", "FILE", "a list of inputs, one [N,]INPUT to a line", add_listed},
+      {"--binary-file", "FILE", "an executable built with -profile-correlate=binary", append_to(job.load.binaries)},
+      {"--keep-going", "", "skip and list bad inputs", set_flag(job.load.keep_going)},
+      {"--failure-mode", "MODE", "any, or all or warn for --keep-going", set_failure_mode},
+      {"-j, --num-threads", "N", "threads; by default one per processor", set_number(job.load.threads)},
+      {"--no-mmap", "", "read the inputs instead of mapping them", copy_inputs},
+      limit_option(job.load.limits),
+      {"--instr", "", "accepted for llvm-profdata's sake", [](const std::string&) { return covkit::result<void>(); }}};
+}
+
+const option* find_long_option(const syntax& command, std::string_view name) {
+  const auto found = std::find_if(command.options.begin(), command.options.end(), [&](const option& known) {
+    return covkit::detail::contains(concat(known.names, ','), concat("--", name, ','));
+  });
+  return found == command.options.end() ? nullptr : &*found;
+}
+
+/// LLVM's tools take any option with one dash or two, and a flag with "=true" or "=false".
+std::vector<std::string> without_llvm_spellings(const syntax& command, arguments given) {
+  std::vector<std::string> words;
+  const auto options_end = std::find(given.begin(), given.end(), "--");
+  for (const std::string& word : arguments(given.begin(), options_end)) {
+    std::string_view value = word;
+    const bool dashed = covkit::detail::consume(value, "--") || covkit::detail::consume(value, "-");
+    const std::string_view name = covkit::detail::take_until(value, '=');
+    const option* const known = dashed ? find_long_option(command, name) : nullptr;
+    if (known != nullptr && known->value.empty() && (value == "false" || value == "0")) continue;
+    if (known != nullptr && known->value.empty() && (value == "true" || value == "1")) {
+      words.push_back(concat("--", name));
+    } else if (word.starts_with("--")) {
+      words.push_back(name.size() == 1 ? word.substr(1) : word);
+    } else {
+      words.push_back(known != nullptr || word == "-help" ? '-' + word : word);
+    }
+  }
+  words.insert(words.end(), options_end, given.end());
+  return words;
+}
+
+}  // namespace
+
+covkit::result<bool> parse_profile_job(syntax& command, arguments given, profile_job& job) {
+  for (option& each : shared_options(job)) command.options.push_back(std::move(each));
+  COVKIT_ASSIGN(const auto operands, parse(command, without_llvm_spellings(command, given)));
+  if (!operands) return false;
+  // Lists are read here, since what they name tells .gcda files from LLVM profiles.
+  std::vector<covkit::profile_input> plain;
+  for (const std::string& name : *operands) {
+    const bool is_list = name.size() > 1 && name.front() == '@' && !covkit::detail::path_exists(name);
+    COVKIT_ASSIGN(const auto names, is_list ? covkit::detail::read_list(name.substr(1)) : std::vector{name});
+    plain.insert(plain.end(), names.begin(), names.end());
+  }
+  // The order of llvm-profdata, which decides between records that disagree.
+  job.inputs.insert(job.inputs.begin(), plain.begin(), plain.end());
+  if (job.inputs.empty()) return misuse(command, "no input given");
+  job.load.on_warning = say_warning;
+  job.load.on_progress = progress_bar();
+  return true;
+}
+
+covkit::result<covkit::profile> load_profiles(const profile_job& job) {
+  return covkit::load_profile(job.inputs, job.load);
+}
+
+covkit::result<int> run_profile(arguments given) {
+  const std::string name = given.empty() ? "" : given.front();
+  if (name == "merge") return run_profile_merge(given.subspan(1));
+  if (name == "show") return run_profile_show(given.subspan(1));
+  if (name == "--version" || name == "-version") {
+    COVKIT_TRY(print(concat("covkit ", covkit::version, '\n')));
+    return done;
+  }
+  if (name != "--help" && name != "-help" && name != "-h")
+    return bad_value("merge or show (see 'covkit profile --help')", name);
+  COVKIT_TRY(
+      print("Usage: covkit profile COMMAND INPUT... [OPTION...]\n\nWorks on counters as the program left them, without "
+            "its sources.\n\n"
+            "Commands:\n  merge  add up LLVM profiles, or folders of .gcda files\n  show   print the totals and "
+            "functions of LLVM profiles\n\n"
+            "Example:\n  covkit profile merge runs/ -o app.profdata\n\n'covkit profile COMMAND --help' lists a "
+            "command's options.\n"));
+  return done;
 }
 
 }  // namespace cli
