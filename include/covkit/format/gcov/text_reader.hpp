@@ -36,7 +36,9 @@ class text_reader {
   /// Skips the files whose path is not `wanted`, without parsing their numbers.
   result<const file_view*> next_if(const detail::gcov::path_filter& wanted) {
     while (!failure_ && !row_.empty()) {
-      if (row_.starts_with("version:")) {
+      if (detail::contains(row_, "\r")) {
+        fail("expected rows that end in LF or CR LF, and not in a lone carriage return");
+      } else if (row_.starts_with("version:")) {
         advance();
       } else if (!open_source()) {
         fail("expected a row such as \"-:0:Source:main.c\" or \"file:main.c\"");
@@ -56,7 +58,7 @@ class text_reader {
   /// To the next row that is not blank. At the end, the row is empty.
   void advance() noexcept {
     for (row_ = {}; row_.empty() && !rest_.empty(); ++line_) {
-      row_is_whole_ = detail::contains(rest_, "\n");
+      row_is_whole_ = detail::contains(rest_, "\n") || rest_.ends_with('\r');
       row_ = detail::trim(detail::without_bom(detail::take_until(rest_, '\n')));
     }
   }

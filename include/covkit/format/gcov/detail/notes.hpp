@@ -104,7 +104,7 @@ class notes_reader {
   }
 
   std::uint32_t peek_tag() const noexcept {
-    return rest_.remaining() < 4 ? tag::end : load_word<std::uint32_t>(rest_.rest().data(), header_.order);
+    return rest_.remaining() < 4 ? tag::end : load_word<std::uint32_t>(&rest_.rest().front(), header_.order);
   }
 
   cursor next_record() noexcept {

@@ -30,8 +30,7 @@ inline constexpr std::uint32_t program_summary = 0xa3000000;
 }  // namespace tag
 
 inline bool has_magic(std::string_view bytes, std::uint32_t magic) noexcept {
-  if (bytes.size() < 4) return false;
-  const auto word = load_word<std::uint32_t>(bytes.data());
+  const std::uint32_t word = cursor(bytes).u32();
   return word == magic || word == byte_swap(magic);
 }
 
