@@ -18,7 +18,7 @@ result<void> skipped(const std::string& text) {
 
 result<std::string> string_in(const std::string& text) {
   detail::json_parser json(text, 4);
-  const std::string value(json.string());
+  std::string value(json.string());
   COVKIT_TRY(json.check("a.json"));
   return value;
 }
