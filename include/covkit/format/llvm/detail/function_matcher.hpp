@@ -96,6 +96,15 @@ class function_matcher {
     covkit::side sides = covkit::side::unknown;
   };
 
+  enum class presence : std::uint8_t { absent, overlooked, other_hash, found };
+
+  struct profile_entry {
+    counters_view counters = {};
+    std::string_view bitmap = {};
+    presence state = presence::absent;
+    bool ran = false;
+  };
+
   struct stale_function {
     identity id;
     std::string_view name;
@@ -129,8 +138,21 @@ class function_matcher {
     // In a loop of their own the look-ups wait for memory together, not one after another.
     records_.clear();
     for (const mapped_function& each : current_.storage->functions) {
-      records_.push_back(is_due(each) ? profile_.find(each.name_hash) : std::span<const function_counters>{});
+      records_.push_back(is_due(each) ? look_up(each) : profile_entry{});
     }
+  }
+
+  profile_entry look_up(const mapped_function& function) const noexcept {
+    profile_entry entry;
+    for (const function_counters& record : profile_.find(function.name_hash)) {
+      if (record.hash == function.hash) {
+        return {record.counters, record.bitmap, presence::found, !record.counters.empty() && record.counters[0] != 0};
+      }
+      // LLVM takes bit 60 for the mark of another kind of profile, and overlooks records that differ in it.
+      const bool overlooked = ((record.hash ^ function.hash) >> 60 & 1U) != 0;
+      entry.state = std::max(entry.state, overlooked ? presence::overlooked : presence::other_hash);
+    }
+    return entry;
   }
 
   result<bool> match(const mapped_function& function) {
@@ -138,11 +160,8 @@ class function_matcher {
     COVKIT_TRY(decoder_.decode(cursor(function.encoded), storage.tables[function.table], storage.name));
     const function_map& map = decoder_.map();
     const identity id = identify(function);
-    const std::span<const function_counters> records = records_[position_ - 1];
-    const auto same =
-        std::find_if(records.begin(), records.end(), [&](const auto& r) { return r.hash == function.hash; });
-    const function_counters* const record = same != records.end() ? &*same : nullptr;
-    if (!evaluate(function, id, records, record)) return false;
+    const profile_entry& record = records_[position_ - 1];
+    if (!evaluate(function, id, record)) return false;
 
     current_.map = &map;
     current_.name = without_path(function.name, storage.paths[map.files[0].path]);
@@ -152,7 +171,7 @@ class function_matcher {
     counted_index_.insert(id.name_hash + id.body, counted_.size());
     counted_.push_back(id);
     current_.counts = evaluator_.counts();
-    COVKIT_TRY(find_decisions(record != nullptr ? record->bitmap : std::string_view{}));
+    COVKIT_TRY(find_decisions(record.bitmap));
     return true;
   }
 
@@ -174,21 +193,19 @@ class function_matcher {
     return std::exchange(earlier.sides, sides) != sides;
   }
 
-  /// False if the function is left out. `records` have its name, and `record` its hash too.
-  bool evaluate(const mapped_function& function, const identity& id, std::span<const function_counters> records,
-                const function_counters* record) {
+  /// False if the function is left out.
+  bool evaluate(const mapped_function& function, const identity& id, const profile_entry& record) {
     const function_map& map = decoder_.map();
-    if (record == nullptr) {
-      // LLVM takes bit 60 for the mark of another kind of profile, and overlooks records that differ in it.
-      const auto rival = [&](const function_counters& other) { return ((other.hash ^ function.hash) >> 60 & 1U) == 0; };
-      const bool dropped = std::any_of(records.begin(), records.end(), rival);
-      if (!records.empty() && !function.placeholder)
+    if (record.state != presence::found) {
+      const bool dropped = record.state == presence::other_hash;
+      if (record.state != presence::absent && !function.placeholder) {
         stale_.push_back({id, function.name, current_.storage->name, dropped});
+      }
       return !dropped && evaluator_.run(map, {}) == count_evaluator::outcome::done;
     }
-    const bool ran = !record->counters.empty() && record->counters[0] != 0;
-    if (ran && map.regions.size() == 1 && map.regions[0].count == 0) return false;
-    if (evaluator_.run(map, record->counters) != count_evaluator::outcome::done) {
+    // It ran, so another binary has the real mapping.
+    if (record.ran && map.regions.size() == 1 && map.regions[0].count == 0) return false;
+    if (evaluator_.run(map, record.counters) != count_evaluator::outcome::done) {
       stale_.push_back({id, function.name, current_.storage->name, true});
       return false;
     }
@@ -243,7 +260,7 @@ class function_matcher {
   std::size_t position_ = 0;
   std::vector<std::uint64_t> path_hashes_;
   /// For each function of the current mapping.
-  std::vector<std::span<const function_counters>> records_;
+  std::vector<profile_entry> records_;
   std::vector<identity> counted_;
   hash_index counted_index_;
   std::vector<stale_function> stale_;
