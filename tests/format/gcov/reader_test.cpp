@@ -102,6 +102,14 @@ TEST_CASE("gcov: an object that never ran has zeros and branches that were not r
   CHECK(must(solve(gcov_file::notes().bytes, "")).empty());
 }
 
+TEST_CASE("gcov: the end mark tells clang from the GCC whose version it borrows") {
+  const std::string notes = decision("B11*").lines(2, {3}).bytes;
+  check_contains(gcov_listing(must(solve(notes, counts({5, 2}, "B11*"))), "B"), "a.c:1 b0=2");
+  // Clang reports a block's branches on its last line only.
+  CHECK(gcov_listing(must(solve(notes + std::string(8, '\0'), counts({5, 2}, "B11*"))), "B") ==
+        "/build/a.c:3 b0=2, /build/a.c:3 b1=3");
+}
+
 TEST_CASE("gcov: what is odd but readable is a warning") {
   warning_list warnings;
   const read_options options{.on_warning = warnings.handler()};

@@ -93,14 +93,16 @@ class notes_reader {
   }
 
  private:
-  // Clang writes the version words of GCC 4.2, 4.8 and 11.1. It is known by repeating the stamp as each function's
-  // graph checksum, which unlike its end marker also shows in a cut file.
+  // Clang writes the version words of GCC 4.2, 4.8 and 11.1. Unlike GCC it ends its notes with an empty record. It also
+  // repeats the stamp as each function's graph checksum, which is quicker to see and shows in a cut file too.
   bool is_from_clang() const noexcept {
     if (!header_.since(4, 7)) return true;
-    cursor first = rest_;
-    if (first.u32() != tag::function) return first.remaining() == 4;
-    first.skip(12);
-    return first.u32() == header_.stamp;
+    cursor records = rest_;
+    records.skip(16);
+    if (peek_tag() == tag::function && records.u32() == header_.stamp) return true;
+    if (header_.since(11, 2)) return false;
+    for (records = rest_; records.u32() != tag::end;) records.skip(records.u32() * header_.unit());
+    return records.remaining() == 4;
   }
 
   std::uint32_t peek_tag() const noexcept {
