@@ -7,11 +7,13 @@ namespace gcov_live_test {
 using namespace testing;
 
 /// Builds the sample program in build/, as ./prog.
-std::string build_with(const std::string& compiler) {
-  return "set -e; cp -r \"$DATA/gcov/src\" .; mkdir build; cd build\n" + compiler +
-         " --coverage -x c -c ../src/flow.c ../src/jump.c ../src/mixed.c ../src/unused.c ../src/unlinked.c\n" +
-         compiler + " --coverage -c ../src/objects.cpp ../src/main.cpp\n" + compiler +
-         " --coverage flow.o jump.o mixed.o unused.o objects.o main.o -o prog\n";
+std::string build_with(const std::string& optimisation) {
+  return "flags='--coverage " + optimisation + R"('
+    set -e; cp -r "$DATA/gcov/src" .; mkdir build; cd build
+    gcc $flags -c ../src/flow.c ../src/jump.c ../src/mixed.c ../src/unused.c ../src/unlinked.c
+    g++ $flags -c ../src/objects.cpp ../src/main.cpp
+    g++ $flags flow.o jump.o mixed.o unused.o objects.o main.o -o prog
+  )";
 }
 
 void check_passes(const std::string& script) {
@@ -33,8 +35,8 @@ diff wanted got
 
 TEST_CASE("gcov live: this machine's g++ and gcov agree with covkit, with and without optimisation") {
   if (!has_program("g++") || !has_program("gcov")) return;
-  for (const std::string compiler : {"g++ -O0", "g++ -O2"}) {
-    check_passes(build_with(compiler) + "./prog; for notes in *.gcno; do gcov -t $notes; done > gcov.txt" +
+  for (const std::string optimisation : {"-O0", "-O2"}) {
+    check_passes(build_with(optimisation) + "./prog; for notes in *.gcno; do gcov -t $notes; done > gcov.txt" +
                  compare_lines +
                  "for notes in *.gcno; do gcov -b -j $notes; done\n"
                  "covkit merge *.json.gz --no-markers | diff - ours.info");
@@ -43,7 +45,7 @@ TEST_CASE("gcov live: this machine's g++ and gcov agree with covkit, with and wi
 
 TEST_CASE("gcov live: gcov and the running program accept merged data, and moved data finds its notes") {
   if (!has_program("g++") || !has_program("gcov")) return;
-  check_passes(build_with("g++") + R"(
+  check_passes(build_with("-O0") + R"(
     ./prog; ./prog x y; ./prog x y; covkit merge . -o three.info; mkdir ../runs; mv *.gcda ../runs
     GCOV_PREFIX=../one ./prog; GCOV_PREFIX=../two ./prog x y
     covkit profile merge ../one ../two -o ../merged
