@@ -106,7 +106,7 @@ class image_reader {
     for (const detail::section& each : object.sections) {
       if (std::string_view id = each.name; detail::consume(id, detail::offload::bundle_magic)) {
         old_driver.loose.push_back({std::string(id), each.bytes});
-      } else if (holds_containers(each.name)) {
+      } else if (detail::offload::holds_containers(each.name)) {
         places_.push_back({.containers = detail::cursor(each.bytes, std::endian::little, each.file_offset)});
       } else {
         continue;
@@ -116,11 +116,6 @@ class image_reader {
     }
     if (!old_driver.loose.empty()) places_.push_back(std::move(old_driver));
     return {};
-  }
-
-  // A linked Windows program keeps eight letters of a section's name.
-  static bool holds_containers(std::string_view name) noexcept {
-    return name == ".hip_fatbin" || name == ".hip_fat" || name.starts_with(".llvm.offloading") || name == ".llvm.of";
   }
 
   /// Moves on to the next bundle, or else to the next place.

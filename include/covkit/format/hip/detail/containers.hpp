@@ -27,6 +27,11 @@ constexpr bool is_container(std::string_view bytes) noexcept {
   return bytes.starts_with(bundle_magic) || bytes.starts_with(compressed_magic) || bytes.starts_with(binary_magic);
 }
 
+/// By a section's name, of which a linked Windows program keeps eight letters.
+constexpr bool holds_containers(std::string_view name) noexcept {
+  return name == ".hip_fatbin" || name == ".hip_fat" || name.starts_with(".llvm.offloading") || name == ".llvm.of";
+}
+
 struct entry {
   /// "hip-amdgcn-amd-amdhsa--gfx90a:xnack-"
   std::string id;
