@@ -1,0 +1,153 @@
+// Compares the layers of a HIP program with one another and with their profiles, to learn which
+// functions count and which of them the runtime did not collect.
+//
+// It borrows the program and the layers, whose profiles must be merged.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include <covkit/load/detail/hip_layers.hpp>
+
+namespace covkit::detail::hip_load {
+
+class census {
+ public:
+  /// `merged` says that a profile was no raw one, and so may be sparse or hold both sides.
+  census(const program& code, std::span<const layer> layers, bool merged) : layers_(layers), merged_(merged) {
+    for_each_function(code.host, [&](const covmap::mapped_function& function) {
+      if (!function.placeholder) on_host_.push_back(id_of(function));
+    });
+    sort_unique(on_host_);
+    for (const layer& each : layers) count(each);
+    sort_unique(on_device_);
+    find_uncollected(code.images);
+  }
+
+  /// Whether the function has a part in the layer's result.
+  bool counts(const covmap::mapped_function& function, const layer& in, bool drop_uncollected) const {
+    if (function.placeholder) return !real_names_.contains(function.name_hash);
+    if (in.find(function) != nullptr) return true;
+    if (drop_uncollected && in.side == side::device && uncollected_.contains(function.name_hash)) return false;
+    // llvm-cov also drops a function whose name has other hashes only, but takes those for stale.
+    const auto others = in.counts.find(function.name_hash);
+    return others.empty() || !std::all_of(others.begin(), others.end(), [&](const profile_record& other) {
+             return has(on_host_, {other.name_hash, other.hash}) || has(on_device_, {other.name_hash, other.hash});
+           });
+  }
+
+  /// Whether an earlier layer has counted the very same record.
+  bool is_repeat(const covmap::mapped_function& function, const layer& in) const {
+    const auto first = first_user_.find(in.find(function));
+    return first != first_user_.end() && first->second != &in;
+  }
+
+  /// Whether any profile is known to hold counts from a device that ran this code.
+  bool has_device_counts() const noexcept { return has_device_counts_; }
+
+  std::set<std::string_view> uncollected_names() const {
+    return names_where([&](const covmap::mapped_function& function, const layer& in) {
+      return in.side == side::device && uncollected_.contains(function.name_hash);
+    });
+  }
+
+  /// Those whose record may hold the other side's counts too.
+  std::set<std::string_view> two_sided_names() const {
+    return names_where([&](const covmap::mapped_function& function, const layer& in) {
+      const profile_record* const record = merged_ && !function.placeholder ? in.find(function) : nullptr;
+      return record != nullptr &&
+             (in.side == side::host ? !record->uniformity.empty() : has(on_host_, id_of(function)));
+    });
+  }
+
+ private:
+  static function_id id_of(const covmap::mapped_function& function) noexcept {
+    return {function.name_hash, function.hash};
+  }
+  static bool has(const std::vector<function_id>& sorted, const function_id& id) noexcept {
+    return std::binary_search(sorted.begin(), sorted.end(), id);
+  }
+
+  void count(const layer& in) {
+    for_each_function(in.mappings, [&](const covmap::mapped_function& function) {
+      if (function.placeholder) return;
+      real_names_.insert(function.name_hash);
+      const profile_record* const record = in.find(function);
+      if (record != nullptr) first_user_.try_emplace(record, &in);
+      if (in.side == side::host) return;
+      on_device_.push_back(id_of(function));
+      // A record of another build counts too: it was collected, and gets a warning of its own.
+      for (const profile_record& each : in.counts.find(function.name_hash)) {
+        const bool surely_device = !merged_ || !has(on_host_, {each.name_hash, each.hash});
+        if (surely_device || &each == record) collected_[function.name_hash] |= surely_device;
+        has_device_counts_ |= surely_device;
+      }
+    });
+  }
+
+  // A drain writes a record for every kernel, even one that never ran. So a function that has counters
+  // in a drained image, but no record, was passed over.
+  void find_uncollected(std::span<const device_image> images) {
+    std::map<std::pair<std::string_view, std::uint64_t>, std::size_t> holders;
+    for (const device_image& image : images) {
+      for (const std::uint64_t kernel : image.kernels) ++holders[{image.target, kernel}];
+    }
+    for (const device_image& image : images) {
+      const auto is_collected = [&](std::uint64_t name) { return collected_.contains(name); };
+      // A template kernel's record may come from another image that has it too.
+      const auto proves = [&](std::uint64_t name) { return is_collected(name) && holders[{image.target, name}] == 1; };
+      const auto& kernels = image.kernels;
+      const bool drained = std::any_of(kernels.begin(), kernels.end(), proves) ||
+                           (!kernels.empty() && std::all_of(kernels.begin(), kernels.end(), is_collected));
+      if (drained) add_uncollected(image);
+    }
+  }
+
+  // A sparse profile lacks what never ran. There, only an image with nothing but kernels gives itself away.
+  void add_uncollected(const device_image& image) {
+    std::vector<std::uint64_t> missing;
+    for (const std::uint64_t name : image.instrumented) {
+      if (merged_ && std::binary_search(image.kernels.begin(), image.kernels.end(), name)) continue;
+      const auto found = collected_.find(name);
+      if (found == collected_.end()) {
+        missing.push_back(name);
+      } else if (merged_ && found->second) {
+        return;
+      }
+    }
+    uncollected_.insert(missing.begin(), missing.end());
+  }
+
+  template <class Holds>
+  std::set<std::string_view> names_where(const Holds& holds) const {
+    std::set<std::string_view> names;
+    for (const layer& each : layers_) {
+      for_each_function(each.mappings, [&](const covmap::mapped_function& function) {
+        if (holds(function, each)) names.insert(function.name);
+      });
+    }
+    return names;
+  }
+
+  std::span<const layer> layers_;
+  bool merged_;
+  bool has_device_counts_ = false;
+  // Of real functions, not placeholders.
+  std::vector<function_id> on_host_;
+  std::vector<function_id> on_device_;
+  std::unordered_set<std::uint64_t> real_names_;
+  /// Layers of one pool share their records.
+  std::unordered_map<const profile_record*, const layer*> first_user_;
+  /// Device functions that have a record, and whether that is sure not to be the host's alone.
+  std::unordered_map<std::uint64_t, bool> collected_;
+  std::unordered_set<std::uint64_t> uncollected_;
+};
+
+}  // namespace covkit::detail::hip_load
