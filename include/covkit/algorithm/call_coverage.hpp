@@ -118,6 +118,7 @@ class propagation {
     const std::size_t size = flow_.nodes.size();
     std::vector<std::pair<std::size_t, std::size_t>> range(size, {none, 0});
     range[root].first = 0;
+    into_.rows.reserve(size);
     for (std::size_t i = 0; i < size; ++i) {
       const std::size_t v = flow_.bottom_up[called_ ? size - 1 - i : i];
       if (range[v].first == none) continue;

@@ -26,6 +26,11 @@ struct flow_access;
 
 inline constexpr std::size_t most_candidates = 5;
 
+// Whole, unlike an excerpt, so that it can be copied.
+inline void add_candidate(std::string& message, std::string_view name) {
+  message += concat(message.ends_with(':') ? " \"" : ", \"", printable(name), '"');
+}
+
 inline error unknown_function(std::span<const call_node> nodes, std::string_view query) {
   typo_counter typos(query);
   std::vector<std::tuple<std::size_t, std::size_t, std::string_view>> ranked;
@@ -37,7 +42,7 @@ inline error unknown_function(std::span<const call_node> nodes, std::string_view
   const std::size_t shown = std::min(ranked.size(), most_candidates);
   std::partial_sort(ranked.data(), ranked.data() + shown, ranked.data() + ranked.size());
   std::string message = concat("no function of the profile is named ", excerpt(query), ". The nearest are:");
-  for (std::size_t i = 0; i < shown; ++i) message += "\n  " + printable(std::get<2>(ranked[i]));
+  for (std::size_t i = 0; i < shown; ++i) add_candidate(message, std::get<2>(ranked[i]));
   return {error_code::argument, std::move(message)};
 }
 
@@ -46,9 +51,9 @@ inline error ambiguous_function(std::span<const call_node> nodes, std::string_vi
   std::stable_sort(found.begin(), found.end(),
                    [&](std::size_t a, std::size_t b) { return nodes[a].inclusive_cost > nodes[b].inclusive_cost; });
   std::string message = concat(excerpt(query), " is ambiguous. Write FILE:NAME, OBJECT:NAME or one of:");
-  const std::size_t shown = std::min(found.size(), 4 * most_candidates);
-  for (std::size_t i = 0; i < shown; ++i) message += "\n  " + printable(qualified_name(nodes[found[i]].symbol));
-  if (shown < found.size()) message += concat("\n  and ", found.size() - shown, " more");
+  const std::size_t shown = std::min(found.size(), 2 * most_candidates);
+  for (std::size_t i = 0; i < shown; ++i) add_candidate(message, qualified_name(nodes[found[i]].symbol));
+  if (shown < found.size()) message += concat(" and ", found.size() - shown, " more");
   return {error_code::argument, std::move(message)};
 }
 

@@ -62,8 +62,8 @@ class call_merger {
       COVKIT_TRY(match_events(record));
     }
     sums_.graph->has_addresses |= record.has_addresses && !options_.drop_positions;
-    const detail::calls::site_key whole{.function = sums_.function(record.function),
-                                        .file = sums_.file(record.function.file)};
+    const detail::cost_site whole{.function = sums_.function(record.function),
+                                  .file = sums_.file(record.function.file)};
     add_self_costs(record, whole);
     add_calls(record, whole);
     return {};
@@ -106,7 +106,7 @@ class call_merger {
   }
 
   // `whole` is the function with no position in it.
-  detail::calls::site_key key_of(const call_record& record, detail::calls::site_key whole, const code_position& at) {
+  detail::cost_site key_of(const call_record& record, detail::cost_site whole, const code_position& at) {
     if (options_.drop_positions) return whole;
     if (at.file != record.function.file) whole.file = sums_.file(at.file);
     whole.line = at.line;
@@ -121,7 +121,7 @@ class call_merger {
     }
   }
 
-  void add_self_costs(const call_record& record, const detail::calls::site_key& whole) {
+  void add_self_costs(const call_record& record, const detail::cost_site& whole) {
     const std::size_t width = columns_.size();
     const std::size_t together = options_.drop_positions ? record.positions.size() : 1;
     for (std::size_t i = 0; i < record.positions.size(); i += together) {
@@ -130,15 +130,15 @@ class call_merger {
     }
   }
 
-  void add_calls(const call_record& record, const detail::calls::site_key& whole) {
+  void add_calls(const call_record& record, const detail::cost_site& whole) {
     for (std::size_t i = 0; i < record.calls.size(); ++i) {
       const call_site& site = record.calls[i];
-      detail::calls::site_key key = key_of(record, whole, site.from);
+      detail::cost_site key = key_of(record, whole, site.from);
       key.callee = sums_.function(site.callee);
       const std::size_t row = sums_.calls.row(key);
       add_rows(sums_.calls.costs.row(row), record.call_costs.subspan(i * columns_.size(), columns_.size()));
       if (row == sums_.facts.size()) sums_.facts.emplace_back();
-      detail::calls::call_facts& facts = sums_.facts[row];
+      detail::call_facts& facts = sums_.facts[row];
       sums_.saturated |= detail::add_count(facts.count, site.count);
       if (options_.drop_positions) continue;
       facts.target_line = detail::calls::lowest_known(facts.target_line, site.target_line);

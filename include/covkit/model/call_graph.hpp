@@ -26,6 +26,36 @@ struct call_arc {
 
 namespace detail {
 
+/// Where a cost arose, with functions and files by number. Self costs leave `callee` at 0.
+struct cost_site {
+  std::uint32_t function = 0;
+  std::uint32_t callee = 0;
+  std::uint32_t file = 0;
+  std::uint64_t line = 0;
+  std::uint64_t address = 0;
+
+  friend bool operator==(const cost_site&, const cost_site&) = default;
+};
+
+struct call_facts {
+  std::uint64_t count = 0;
+  std::uint64_t target_line = 0;
+  std::uint64_t target_address = 0;
+};
+
+/// Sites stay where the merger put them, since only a reader needs them in order.
+struct site_list {
+  std::vector<cost_site> sites;
+  cost_table costs;
+  /// Positions in `sites`, sorted. Function f has those from first[f] up to first[f + 1].
+  std::vector<std::uint32_t> order;
+  std::vector<std::size_t> first;
+
+  std::span<const std::uint32_t> of(std::size_t f) const noexcept {
+    return std::span(order).subspan(first[f], first[f + 1] - first[f]);
+  }
+};
+
 struct call_graph_storage {
   string_arena text;
   std::vector<call_event> events;
@@ -37,26 +67,10 @@ struct call_graph_storage {
   std::vector<call_arc> arcs;
   cost_table arc_costs;
 
-  // Function f has the positions from first_position[f] up to first_position[f + 1]; so too its calls.
-  std::vector<code_position> positions;
-  cost_table position_costs;
-  std::vector<std::size_t> first_position;
-  std::vector<call_site> calls;
-  cost_table call_costs;
-  std::vector<std::size_t> first_call;
-
-  call_record record(std::size_t f) const noexcept {
-    const std::size_t position_count = first_position[f + 1] - first_position[f];
-    const std::size_t call_count = first_call[f + 1] - first_call[f];
-    return {functions[f],
-            events,
-            derived_events,
-            has_addresses,
-            std::span(positions).subspan(first_position[f], position_count),
-            position_costs.rows(first_position[f], position_count),
-            std::span(calls).subspan(first_call[f], call_count),
-            call_costs.rows(first_call[f], call_count)};
-  }
+  std::vector<std::string_view> paths;
+  site_list self;
+  site_list calls;
+  std::vector<call_facts> facts;  // One for each of calls.sites.
 };
 
 }  // namespace detail
@@ -68,17 +82,44 @@ class call_graph {
    public:
     explicit reader(const call_graph& from) noexcept : storage_(from.storage_) {}
 
-    result<const call_record*> next() noexcept {
-      while (next_ < storage_->functions.size()) {
-        record_ = storage_->record(next_++);
-        if (!record_.positions.empty() || !record_.calls.empty()) return &record_;
+    result<const call_record*> next() {
+      for (; next_ < storage_->functions.size(); ++next_) {
+        if (!storage_->self.of(next_).empty() || !storage_->calls.of(next_).empty()) return spell_out(next_++);
       }
       return nullptr;
     }
 
    private:
+    const call_record* spell_out(std::size_t f) {
+      const detail::call_graph_storage& graph = *storage_;
+      positions_.clear();
+      calls_.clear();
+      costs_.clear();
+      for (const std::uint32_t row : graph.self.of(f)) positions_.push_back(take_site(graph.self, row));
+      const std::size_t self_cells = costs_.size();
+      for (const std::uint32_t row : graph.calls.of(f)) {
+        const detail::call_facts& facts = graph.facts[row];
+        calls_.push_back({take_site(graph.calls, row), graph.functions[graph.calls.sites[row].callee],
+                          facts.target_line, facts.target_address, facts.count});
+      }
+      const std::span<const std::uint64_t> costs = costs_;
+      record_ = {graph.functions[f],      graph.events, graph.derived_events,     graph.has_addresses, positions_,
+                 costs.first(self_cells), calls_,       costs.subspan(self_cells)};
+      return &record_;
+    }
+
+    // Appends the site's costs, and returns its position.
+    code_position take_site(const detail::site_list& list, std::size_t row) {
+      for (const std::uint64_t cost : list.costs.row(row)) costs_.push_back(cost);
+      const detail::cost_site& site = list.sites[row];
+      return {storage_->paths[site.file], site.line, site.address};
+    }
+
     std::shared_ptr<const detail::call_graph_storage> storage_;
     std::size_t next_ = 0;
+    std::vector<code_position> positions_;
+    std::vector<call_site> calls_;
+    std::vector<std::uint64_t> costs_;
     call_record record_;
   };
 

@@ -40,7 +40,9 @@ class grouped {
 class component_finder {
  public:
   explicit component_finder(const call_graph& graph)
-      : arcs_(graph.arcs(), graph.functions().size(), &call_arc::caller), lowest_(graph.functions().size(), unseen) {}
+      : arcs_(graph.arcs()), first_arc_(graph.functions().size(), arcs_.size()), lowest_(first_arc_.size(), unseen) {
+    for (std::size_t i = arcs_.size(); i-- > 0;) first_arc_[arcs_[i].caller] = i;
+  }
 
   /// Calls `found(members)` for each component, after all the components that it calls.
   template <class Found>
@@ -72,14 +74,14 @@ class component_finder {
   void enter(std::size_t function) {
     open_.push_back(function);
     lowest_[function] = open_.size();
-    path_.push_back({function, open_.size(), 0});
+    path_.push_back({function, open_.size(), first_arc_[function]});
   }
 
   // Enters the next unseen callee, if there is one. Its arc is looked at again on the way back.
   bool descend() {
     frame& top = path_.back();
-    for (const auto arcs = arcs_[top.function]; top.next_arc < arcs.size(); ++top.next_arc) {
-      const std::size_t callee = arcs[top.next_arc].callee;
+    for (; top.next_arc < arcs_.size() && arcs_[top.next_arc].caller == top.function; ++top.next_arc) {
+      const std::size_t callee = arcs_[top.next_arc].callee;
       if (lowest_[callee] == unseen) {
         enter(callee);
         return true;
@@ -89,7 +91,8 @@ class component_finder {
     return false;
   }
 
-  grouped<call_arc> arcs_;
+  std::span<const call_arc> arcs_;
+  std::vector<std::size_t> first_arc_;
   // The least depth that a function is known to reach; `none` once its component is complete.
   std::vector<std::size_t> lowest_;
   std::vector<std::size_t> open_;

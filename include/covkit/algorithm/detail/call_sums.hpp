@@ -38,40 +38,24 @@ class numbering {
   }
 
   const std::vector<Key>& keys() const noexcept { return keys_; }
+  std::vector<Key> take() && noexcept { return std::move(keys_); }
 
  private:
   std::vector<Key> keys_;
   hash_index index_;
 };
 
-/// Where a cost arose, with functions and files by number. Self costs leave `callee` at 0.
-struct site_key {
-  std::uint32_t function = 0;
-  std::uint32_t callee = 0;
-  std::uint32_t file = 0;
-  std::uint64_t line = 0;
-  std::uint64_t address = 0;
-
-  friend bool operator==(const site_key&, const site_key&) = default;
-};
-
 struct site_table {
-  numbering<site_key> sites;
+  numbering<cost_site> sites;
   cost_table costs;
 
-  std::size_t row(const site_key& key) {
+  std::size_t row(const cost_site& key) {
     const std::uint64_t hash = mix(mix(mix(mix(mix(0, key.function), key.callee), key.file), key.line), key.address);
-    return sites.number(key, hash, [&](const site_key& added) {
+    return sites.number(key, hash, [&](const cost_site& added) {
       costs.add_row();
       return added;
     });
   }
-};
-
-struct call_facts {
-  std::uint64_t count = 0;
-  std::uint64_t target_line = 0;
-  std::uint64_t target_address = 0;
 };
 
 struct call_sums {
@@ -131,58 +115,54 @@ class graph_sorter {
     for (std::size_t f = 0; f < function_rank_.size(); ++f) {
       graph_.functions[function_rank_[f]] = sums_.functions.keys()[f];
     }
-    fill_positions();
-    fill_calls();
+    graph_.paths = std::move(sums_.paths).take();
+    graph_.facts = std::move(sums_.facts);
+    graph_.self = sorted(std::move(sums_.self));
+    graph_.calls = sorted(std::move(sums_.calls));
+    sum_functions();
+    sum_arcs();
   }
 
  private:
-  // The table's rows in order. `first` gets where each function's rows start.
-  std::vector<std::uint32_t> sorted_rows(const site_table& table, std::vector<std::size_t>& first) const {
-    const std::vector<site_key>& keys = table.sites.keys();
-    first.assign(function_rank_.size() + 1, 0);
-    for (const site_key& key : keys) ++first[function_rank_[key.function] + 1];
-    std::partial_sum(first.begin(), first.end(), first.begin());
-    std::vector<std::uint32_t> rows(keys.size());
-    std::vector<std::size_t> next = first;
-    for (std::uint32_t row = 0; row < keys.size(); ++row) rows[next[function_rank_[keys[row].function]]++] = row;
-    const auto order = [&](std::uint32_t row) {
-      const site_key& key = keys[row];
-      return std::tuple(function_rank_[key.callee], key.address, path_rank_[key.file], key.line);
+  site_list sorted(site_table table) const {
+    site_list list{
+        std::move(table.sites).take(), std::move(table.costs), {}, std::vector<std::size_t>(function_rank_.size() + 1)};
+    for (cost_site& site : list.sites) {
+      site.function = function_rank_[site.function];
+      site.callee = function_rank_[site.callee];
+      ++list.first[site.function];
+    }
+    std::partial_sum(list.first.begin(), list.first.end(), list.first.begin());
+    list.order.resize(list.sites.size());
+    for (std::size_t row = list.sites.size(); row-- > 0;) {
+      list.order[--list.first[list.sites[row].function]] = static_cast<std::uint32_t>(row);
+    }
+    const auto before = [&](std::uint32_t left, std::uint32_t right) {
+      const cost_site& a = list.sites[left];
+      const cost_site& b = list.sites[right];
+      return std::tie(a.callee, a.address, path_rank_[a.file], a.line) <
+             std::tie(b.callee, b.address, path_rank_[b.file], b.line);
     };
     for (std::size_t f = 0; f < function_rank_.size(); ++f) {
-      std::sort(rows.data() + first[f], rows.data() + first[f + 1],
-                [&](std::uint32_t a, std::uint32_t b) { return order(a) < order(b); });
+      std::sort(list.order.data() + list.first[f], list.order.data() + list.first[f + 1], before);
     }
-    return rows;
+    return list;
   }
 
-  code_position position(const site_key& key) const { return {sums_.paths.keys()[key.file], key.line, key.address}; }
-
-  void fill_positions() {
-    const std::vector<std::uint32_t> rows = sorted_rows(sums_.self, graph_.first_position);
+  void sum_functions() {
+    const site_list& self = graph_.self;
     graph_.function_costs = cost_table(graph_.events.size(), graph_.functions.size());
-    graph_.position_costs = cost_table(graph_.events.size(), rows.size());
-    graph_.positions.reserve(rows.size());
-    for (const std::uint32_t row : rows) {
-      const site_key& key = sums_.self.sites.keys()[row];
-      sums_.saturated |= graph_.function_costs.add(function_rank_[key.function], sums_.self.costs.row(row));
-      graph_.position_costs.add(graph_.positions.size(), sums_.self.costs.row(row));
-      graph_.positions.push_back(position(key));
+    for (std::size_t row = 0; row < self.sites.size(); ++row) {
+      sums_.saturated |= graph_.function_costs.add(self.sites[row].function, self.costs.row(row));
     }
   }
 
-  void fill_calls() {
-    const std::vector<std::uint32_t> rows = sorted_rows(sums_.calls, graph_.first_call);
-    graph_.arc_costs = cost_table(graph_.events.size());
-    graph_.call_costs = cost_table(graph_.events.size(), rows.size());
-    graph_.calls.reserve(rows.size());
-    for (const std::uint32_t row : rows) {
-      const site_key& key = sums_.calls.sites.keys()[row];
-      const call_facts& facts = sums_.facts[row];
-      add_to_arc({function_rank_[key.function], function_rank_[key.callee], facts.count}, sums_.calls.costs.row(row));
-      graph_.call_costs.add(graph_.calls.size(), sums_.calls.costs.row(row));
-      graph_.calls.push_back(
-          {position(key), sums_.functions.keys()[key.callee], facts.target_line, facts.target_address, facts.count});
+  void sum_arcs() {
+    const site_list& calls = graph_.calls;
+    graph_.arcs.reserve(calls.sites.size());
+    graph_.arc_costs = cost_table(graph_.events.size(), calls.sites.size());
+    for (const std::uint32_t row : calls.order) {
+      add_to_arc({calls.sites[row].function, calls.sites[row].callee, graph_.facts[row].count}, calls.costs.row(row));
     }
   }
 
@@ -191,7 +171,6 @@ class graph_sorter {
     std::vector<call_arc>& arcs = graph_.arcs;
     if (arcs.empty() || arcs.back().caller != site.caller || arcs.back().callee != site.callee) {
       arcs.push_back({site.caller, site.callee, 0});
-      graph_.arc_costs.add_row();
     }
     sums_.saturated |= add_count(arcs.back().count, site.count);
     sums_.saturated |= graph_.arc_costs.add(arcs.size() - 1, costs);

@@ -57,7 +57,7 @@ struct flow_graph {
 
 inline void add_nodes(flow_graph& flow, const event_weights& weights) {
   const std::span<const call_symbol> functions = flow.graph.functions();
-  flow.nodes.reserve(functions.size());
+  flow.nodes.reserve(functions.size() + functions.size() / 2);  // A cycle has two members or more.
   for (std::size_t f = 0; f < functions.size(); ++f) {
     flow.nodes.push_back({functions[f], weighted_cost(weights, flow.graph.self_costs(f))});
   }
@@ -75,6 +75,8 @@ inline void add_nodes(flow_graph& flow, const event_weights& weights) {
 /// The arcs that leave a function and its cycle, each led to the callee's cycle if it has one.
 inline std::vector<flow_arc> outward_arcs(flow_graph& flow, const event_weights& weights) {
   std::vector<flow_arc> kept;
+  kept.reserve(flow.graph.arcs().size() + flow.nodes.size());  // The arcs of cycles follow.
+  flow.arc_costs.reserve(flow.graph.arcs().size());
   std::vector<std::size_t> latest_into(flow.nodes.size(), none);
   for (const call_arc& arc : flow.graph.arcs()) {
     const double cost = weighted_cost(weights, flow.graph.arc_costs(flow.arc_costs.size()));

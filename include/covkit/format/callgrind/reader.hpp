@@ -42,9 +42,11 @@ namespace callgrind {
 
 class reader {
  public:
-  explicit reader(std::string_view text, read_options options = {}) : options_(std::move(options)) {
+  explicit reader(std::string_view text, read_options options = {})
+      : options_(std::move(options)), body_(detail::callgrind::name_budget(text.size(), options_.limits)) {
     // The parsers stop at a newline and at nothing else, so a last line without one is copied.
     text = detail::without_bom(text);
+    has_header_ = text.starts_with("# callgrind format");
     rest_ = text.substr(0, text.rfind('\n') + 1);
     const std::string_view last = text.substr(rest_.size());
     if (!detail::trim(last).empty()) unended_line_ = copies_.keep(detail::concat(last, '\n'));
@@ -165,7 +167,9 @@ class reader {
     has_header_ = true;
     const std::string_view value = value_of(key, line);
     if (key == "version" || key == "creator") return identify(key, value);
-    if (key == "totals") return read_totals(value);
+    // A summary is only advice, but Cachegrind's is its sum, and so tells whether its own line was cut.
+    const bool maybe_cut = key == "summary" && source_ == producer::cachegrind && in_unended_line_;
+    if (key == "totals" || maybe_cut) return read_totals(value);
     if (key == "event") return body_.events.define(value);
     if (key == "part" || key == "pid" || key == "thread" || key == "positions" || key == "events") {
       return part_line(key, value);
@@ -223,7 +227,7 @@ class reader {
     if (!part_.is_over()) return {};
     COVKIT_TRY(end_part());
     source_ = producer::unnamed;
-    body_ = {};
+    body_ = detail::callgrind::body_parser(body_.name_budget());
     return {};
   }
 

@@ -32,9 +32,8 @@ class cost_table {
   explicit cost_table(std::size_t width, std::size_t rows = 0) : cells_(width * rows), width_(width), rows_(rows) {}
 
   std::span<std::uint64_t> row(std::size_t at) noexcept { return std::span(cells_).subspan(at * width_, width_); }
-  std::span<const std::uint64_t> row(std::size_t at) const noexcept { return rows(at, 1); }
-  std::span<const std::uint64_t> rows(std::size_t first, std::size_t count) const noexcept {
-    return std::span(cells_).subspan(first * width_, count * width_);
+  std::span<const std::uint64_t> row(std::size_t at) const noexcept {
+    return std::span(cells_).subspan(at * width_, width_);
   }
 
   /// Appends a row of zeros, and returns its position.

@@ -70,6 +70,9 @@ inline error bad_costs(fields line, std::size_t width) {
 
 class body_parser {
  public:
+  /// `name_budget` bounds the bytes that compressed names may expand to.
+  explicit body_parser(std::uint64_t name_budget) noexcept : function_names_("function", name_budget) {}
+
   event_list events;
   position_columns columns;
   /// Costs that were read as 0 since the reader last looked.
@@ -91,6 +94,8 @@ class body_parser {
     calls_.clear();
     call_costs_.clear();
   }
+
+  std::uint64_t name_budget() const noexcept { return function_names_.budget(); }
 
   void start_part() noexcept {
     columns = {};
@@ -125,6 +130,7 @@ class body_parser {
     place at = base_;
     if (!read_place(line, at)) return expected("a position", line.word());
     if (at.line > highest_line) return error{error_code::malformed, "the line number is negative or far too large"};
+    end_call();
     const line_kind kind = std::exchange(awaited_, line_kind::self);
     if (kind == line_kind::jump && line.at_end()) return {};
     if (kind == line_kind::call) {
@@ -160,6 +166,7 @@ class body_parser {
       case tag("cfn"):
       case tag("jfn"):
       case tag("frfn"): return name_line(function_names_, key, value);
+      case tag("bb"):              // From --dump-bbs=yes.
       case tag("rec"): return {};  // With "frfn", the context of a function under --mangle-names=no.
       default: return error{error_code::unsupported};
     }
@@ -191,9 +198,9 @@ class body_parser {
       target = base_;
       if (!read_place(line, target)) return expected("the position that is called", line.word());
     }
-    if (!callee_) return error{error_code::malformed, "expected a \"cfn=\" line before \"calls=\""};
-    callee_ = locate_callee(*callee_);
-    calls_.push_back({{}, *callee_, target.line > highest_line ? 0 : target.line, target.address, count});
+    if (callee_name_.empty()) return error{error_code::malformed, "expected a \"cfn=\" line before \"calls=\""};
+    const call_symbol callee{callee_name_, callee_file_.value_or(file_), callee_object_.value_or(object_)};
+    calls_.push_back({{}, callee, target.line > highest_line ? 0 : target.line, target.address, count});
     awaited_ = line_kind::call;
     return {};
   }
@@ -213,10 +220,12 @@ class body_parser {
     return {};
   }
 
-  // "cob=" and "cfi=" last for one callee, on whichever side of its "cfn=" they stand.
-  call_symbol locate_callee(const call_symbol& otherwise) noexcept {
-    return {otherwise.name, std::exchange(callee_file_, std::nullopt).value_or(otherwise.file),
-            std::exchange(callee_object_, std::nullopt).value_or(otherwise.object)};
+  // "cob=" and "cfi=" last for one call. Valgrind names the callee of a call that cost nothing, but
+  // leaves out its "calls=" line, so the next cost or function ends it too.
+  void end_call() noexcept {
+    if (!std::exchange(call_begun_, false) && awaited_ != line_kind::call) return;
+    callee_file_.reset();
+    callee_object_.reset();
   }
 
   result<void> name_line(name_table& table, std::uint64_t key, std::string_view value) {
@@ -226,17 +235,23 @@ class body_parser {
       case tag("fl"): file_ = function_file_ = name; break;
       case tag("fi"):
       case tag("fe"): file_ = name; break;
-      case tag("fn"): function_ = {or_unknown(name), file_ = function_file_, object_}; break;
+      case tag("fn"):
+        function_ = {or_unknown(name), file_ = function_file_, object_};
+        end_call();
+        break;
       case tag("cob"): callee_object_ = name; break;
       case tag("cfi"):
       case tag("cfl"): callee_file_ = name; break;
-      case tag("cfn"): callee_ = locate_callee({or_unknown(name), file_, object_}); break;
+      case tag("cfn"):
+        callee_name_ = or_unknown(name);
+        call_begun_ = true;
+        break;
       default: break;  // The line only defines an id.
     }
     return {};
   }
 
-  name_table function_names_{"function"};
+  name_table function_names_;
   name_table file_names_{"file"};
   name_table object_names_{"object"};
 
@@ -244,7 +259,8 @@ class body_parser {
   std::string_view function_file_;
   std::string_view file_;
   call_symbol function_{unknown_name};
-  std::optional<call_symbol> callee_;
+  std::string_view callee_name_;
+  bool call_begun_ = false;
   std::optional<std::string_view> callee_file_;
   std::optional<std::string_view> callee_object_;
   place base_;

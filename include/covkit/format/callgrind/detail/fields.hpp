@@ -5,7 +5,6 @@
 // leaves the place unchanged.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -82,14 +81,14 @@ class fields {
   }
 
   /// A decimal or 0x hexadecimal number of 64 bits, ended by a blank or by `stop`.
-  bool number(std::uint64_t& value, char stop = ' ') noexcept {
+  [[gnu::always_inline]] bool number(std::uint64_t& value, char stop = ' ') noexcept {
     const char* end = at_;
     const bool fits = end[0] == '0' && (end[1] == 'x' || end[1] == 'X') ? hexadecimal(end, value) : decimal(end, value);
     return fits && (*end == stop || is_blank(*end)) && move_to(end);
   }
 
   /// Absolute, or "+n", "-n" or "*" from `value`. Sums wrap, as pprof's differences of addresses do.
-  bool position(std::uint64_t& value) noexcept {
+  [[gnu::always_inline]] bool position(std::uint64_t& value) noexcept {
     const char sign = *at_;
     if (sign == '*') return is_blank(at_[1]) && move_to(at_ + 1);
     if (sign != '+' && sign != '-') return number(value);
@@ -107,9 +106,12 @@ class fields {
     return true;
   }
 
-  static bool decimal(const char*& at, std::uint64_t& value) noexcept {
+  [[gnu::always_inline]] static bool decimal(const char*& at, std::uint64_t& value) noexcept {
     const char* const start = at;
-    return plain_number(at, value) || std::from_chars(start, at, value).ec == std::errc{};
+    if (plain_number(at, value)) return true;
+    const auto checked = parse_number({start, static_cast<std::size_t>(at - start)});
+    value = checked.value_or(0);
+    return checked.has_value();
   }
 
   static bool hexadecimal(const char*& at, std::uint64_t& value) noexcept {

@@ -1,0 +1,9 @@
+def fib(n: int) -> int:
+    return n if n < 2 else fib(n - 1) + fib(n - 2)
+
+
+def main() -> None:
+    print(fib(10))
+
+
+main()
