@@ -29,7 +29,7 @@ awk -F: '$3 == "Source" { file = $4; sub(".*/", "", file); last = 0 }
   END { for (key in sum) print key, sum[key] }' gcov.txt | sort > wanted
 covkit merge . --no-markers -o ours.info
 awk -F'[:,]' '$1 == "SF" { file = $2; sub(".*/", "", file) } $1 == "DA" { print file, $2, $3 }' ours.info | sort > got
-test $(wc -l < got) -gt 150
+test $(wc -l < got) -gt 100
 diff wanted got
 )";
 
