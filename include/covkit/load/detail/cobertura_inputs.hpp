@@ -1,11 +1,29 @@
 // Cobertura XML in load().
 #pragma once
 
+#include <string>
+#include <string_view>
+
+#include <covkit/format/cobertura/reader.hpp>
 #include <covkit/load/detail/context.hpp>
 
 namespace covkit::detail {
 
-inline bool is_cobertura(std::string_view /*text*/) { return false; }
-inline result<void> read_cobertura(load_task& /*task*/, const input& /*from*/, std::string_view /*text*/) { return {}; }
+/// Other XML counts too, so that the reader can say what it found. A web page does not.
+inline bool is_cobertura(std::string_view text) noexcept {
+  text = trim(without_bom(text));
+  return text.starts_with("<?xml") || text.starts_with("<coverage") || text.starts_with("<!DOCTYPE coverage") ||
+         text.starts_with("<!--");
+}
+
+inline result<void> read_cobertura(load_task& task, const input& from, std::string_view text) {
+  const load_options& options = task.options();
+  // The filters have no say here: dropping the right folder must not hand its files to another.
+  const auto exists = [&options, mapper = path_mapper(options.map)](std::string_view recorded) {
+    const std::string mapped = mapper(recorded);
+    return is_regular_file(options.rename ? options.rename(mapped) : mapped) || is_regular_file(recorded);
+  };
+  return task.read(cobertura::reader(text, task.reading(from.name()), exists), origin::report);
+}
 
 }  // namespace covkit::detail

@@ -1,0 +1,192 @@
+// Writes Cobertura XML that is valid against the coverage-04 DTD: a package per folder, a class per file.
+//
+// The root element holds the totals, so the writer keeps a copy of what it is given and writes it all in
+// finish(). Records of one path add up. The format knows only "k of n" branches for a line, and neither test
+// names nor MC/DC. Bytes that XML cannot hold become U+FFFD.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <numeric>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/output_buffer.hpp>
+#include <covkit/core/detail/path.hpp>
+#include <covkit/core/detail/string_arena.hpp>
+#include <covkit/core/detail/xml_text.hpp>
+#include <covkit/core/stream.hpp>
+#include <covkit/model/coverage.hpp>
+#include <covkit/model/file_builder.hpp>
+#include <covkit/model/totals.hpp>
+
+namespace covkit::cobertura {
+
+struct write_options {
+  /// The report's <source>; files below it get relative names. GitLab needs the repository's top folder here.
+  std::string root = {};
+  /// Seconds since 1970. It is not taken from the clock, so that equal coverage gives equal bytes.
+  std::uint64_t timestamp = 0;
+  /// Hears of points that the output cannot hold.
+  warning_handler on_warning = {};
+};
+
+class writer {
+ public:
+  explicit writer(output_ref out, write_options options = {}) : out_(out), options_(std::move(options)) {
+    options_.root = detail::fold_path(options_.root);
+  }
+
+  result<void> put(const file_view& file) {
+    if (file.empty()) return {};
+    const auto below = detail::path_below(file.path, options_.root);
+    const std::string_view name = below && !below->empty() ? *below : file.path;
+    std::string package(detail::parent_path(name));
+    std::replace_if(package.begin(), package.end(), detail::is_separator, '.');
+    source_file& sum = packages_[package.empty() ? "." : package][std::string(name)];
+    add_points(file, sum.points);
+    if (!file.conditions.empty() && without_conditions_.count++ == 0) without_conditions_.where.file = file.path;
+    COVKIT_ASSIGN(sum.view, sum.points.finish(options_.on_warning));
+    return {};
+  }
+
+  result<void> finish() {
+    totals all;
+    for (auto& package : packages_) {
+      for (auto& file : package.second) all += file.second.sum = count(file.first, *file.second.view);
+    }
+    out_ << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<coverage";
+    write_rates(all);
+    out_ << " lines-covered=\"" << all.lines.hit << "\" lines-valid=\"" << all.lines.found << "\" branches-covered=\""
+         << all.branches.hit << "\" branches-valid=\"" << all.branches.found << "\" version=\"covkit " << version
+         << "\" timestamp=\"" << options_.timestamp << "\">\n";
+    if (!options_.root.empty()) {
+      out_ << "\t<sources>\n\t\t<source>" << detail::xml_text(options_.root) << "</source>\n\t</sources>\n";
+    }
+    out_ << "\t<packages>\n";
+    for (const auto& package : packages_) write_package(package.first, package.second);
+    out_ << "\t</packages>\n</coverage>\n";
+    for (const warning& loss : {without_conditions_, without_branches_}) {
+      if (loss.count != 0 && options_.on_warning) options_.on_warning(loss);
+    }
+    return out_.flush();
+  }
+
+ private:
+  struct source_file {
+    file_builder points;
+    const file_view* view = nullptr;
+    totals sum;
+  };
+  using file_map = std::map<std::string, source_file>;
+
+  void add_points(const file_view& file, file_builder& into) {
+    for (std::size_t i = 0; i < file.lines.size(); ++i) into.add_line(file.lines.keys[i], file.lines.counts[i]);
+    for (std::size_t i = 0; i < file.functions.size(); ++i) {
+      function key = file.functions.keys[i];
+      key.name = text_.keep(key.name);
+      into.add(key, file.functions.counts[i]);
+    }
+    for (std::size_t i = 0; i < file.branches.size(); ++i) {
+      branch key = file.branches.keys[i];
+      key.text = text_.keep(key.text);
+      into.add(key, file.branches.counts[i]);
+    }
+  }
+
+  /// The branches of `line`. `at` moves through the column as the lines rise.
+  static tally branches_on(std::uint32_t line, column_view<branch> branches, std::size_t& at) noexcept {
+    while (at < branches.size() && branches.keys[at].line < line) ++at;
+    const std::size_t first = at;
+    while (at < branches.size() && branches.keys[at].line == line) ++at;
+    return detail::tally_of<branch>(
+        {branches.keys.subspan(first, at - first), branches.counts.subspan(first, at - first)});
+  }
+
+  /// The totals of what will be written.
+  totals count(const std::string& name, const file_view& file) {
+    totals sum{.lines = detail::tally_of(file.lines)};
+    std::size_t at = 0;
+    for (const std::uint32_t line : file.lines.keys) sum.branches += branches_on(line, file.branches, at);
+    if (sum.branches != detail::tally_of(file.branches) && without_branches_.count++ == 0) {
+      without_branches_.where.file = name;
+    }
+    return sum;
+  }
+
+  /// Four decimals, cut so that a miss never shows as 1. Cobertura gives a rate of 1 to nothing.
+  static std::string rate(tally points) {
+    if (points.hit == points.found) return "1";
+    return "0." + std::to_string(10000 + 10000 * points.hit / points.found).substr(1);
+  }
+
+  void write_rates(const totals& sum) {
+    out_ << " line-rate=\"" << rate(sum.lines) << "\" branch-rate=\"" << rate(sum.branches) << "\" complexity=\"0\"";
+  }
+
+  void write_package(const std::string& name, const file_map& files) {
+    totals sum;
+    for (const auto& file : files) sum += file.second.sum;
+    out_ << "\t\t<package name=\"" << detail::xml_attribute(name) << '"';
+    write_rates(sum);
+    out_ << ">\n\t\t\t<classes>\n";
+    for (const auto& file : files) {
+      out_ << "\t\t\t\t<class name=\"" << detail::xml_attribute(detail::base_name(file.first)) << "\" filename=\""
+           << detail::xml_attribute(file.first) << '"';
+      write_rates(file.second.sum);
+      out_ << ">\n";
+      write_methods(file.second.view->functions);
+      write_lines(*file.second.view);
+      out_ << "\t\t\t\t</class>\n";
+    }
+    out_ << "\t\t\t</classes>\n\t\t</package>\n";
+  }
+
+  /// A method has no count of its own, so its first line carries the calls.
+  void write_methods(column_view<function> functions) {
+    std::vector<std::size_t> order(functions.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::sort(order.begin(), order.end(),
+              [&](std::size_t a, std::size_t b) { return detail::precedes(functions.keys[a], functions.keys[b]); });
+    out_ << "\t\t\t\t\t<methods>\n";
+    for (const std::size_t i : order) {
+      const function& key = functions.keys[i];
+      out_ << "\t\t\t\t\t\t<method name=\"" << detail::xml_attribute(key.name) << R"(" signature="")";
+      write_rates({.lines = {1, functions.counts[i] != 0 ? 1U : 0U}});
+      out_ << "><lines>";
+      if (key.start_line != 0)
+        out_ << "<line number=\"" << key.start_line << "\" hits=\"" << functions.counts[i] << "\"/>";
+      out_ << "</lines></method>\n";
+    }
+    out_ << "\t\t\t\t\t</methods>\n";
+  }
+
+  void write_lines(const file_view& file) {
+    out_ << "\t\t\t\t\t<lines>\n";
+    for (std::size_t i = 0, at = 0; i < file.lines.size(); ++i) {
+      out_ << "\t\t\t\t\t\t<line number=\"" << file.lines.keys[i] << "\" hits=\"" << file.lines.counts[i] << '"';
+      if (const tally taken = branches_on(file.lines.keys[i], file.branches, at); taken.found != 0) {
+        out_ << R"( branch="true" condition-coverage=")" << 100 * taken.hit / taken.found << "% (" << taken.hit << '/'
+             << taken.found << ")\"";
+      }
+      out_ << "/>\n";
+    }
+    out_ << "\t\t\t\t\t</lines>\n";
+  }
+
+  detail::output_buffer out_;
+  write_options options_;
+  std::map<std::string, file_map> packages_;
+  detail::string_arena text_;
+  warning without_conditions_{"dropped", "Cobertura XML cannot hold MC/DC data", {}, 0};
+  warning without_branches_{"dropped", "Cobertura XML cannot hold a branch on a line that has no count", {}, 0};
+};
+
+inline result<void> write(const coverage& data, output_ref out, write_options options = {}) {
+  return copy(data.read(), writer(out, std::move(options)));
+}
+
+}  // namespace covkit::cobertura
