@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <covkit/algorithm/detail/profile_table.hpp>
+#include <covkit/core/detail/prefetch.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/model/profile.hpp>
 
@@ -27,6 +28,7 @@ class profile_resolver {
     const std::vector<entry> order = sorted_variants();
     std::size_t name_start = 0;
     for (std::size_t i = 0; i < order.size();) {
+      look_ahead(std::span(order).subspan(i));
       function_variant& first = *order[i].second;
       derive_uniformity(first);
       for (++i; i < order.size() && order[i].first == first.name_hash && order[i].second->hash == first.hash; ++i) {
@@ -61,6 +63,14 @@ class profile_resolver {
       return a.first != b.first ? name_hash_before(a.first, b.first) : key(*a.second) < key(*b.second);
     });
     return order;
+  }
+
+  // The variants lie in the order of arrival, which is random here.
+  void look_ahead(std::span<const entry> rest) const noexcept {
+    if (rest.size() <= lead) return;
+    prefetch(rest[lead].second);
+    prefetch(&rest[lead].second->extras);
+    prefetch(table_->counters_of(*rest[lead / 2].second).data());
   }
 
   static bool never_ran(std::span<const profile_record> records) {

@@ -63,8 +63,10 @@ struct shape_sums {
     const block_arrays arrays{counts, uniform_counts, bitmap};
     const arrival how{.from = origin, .summed = true};
     table.expect(layout.functions.size(), counts.size());
-    for (std::size_t i = 0; i < layout.functions.size(); ++i)
+    for (std::size_t i = 0; i < layout.functions.size(); ++i) {
+      if (i + lead < layout.functions.size()) table.look_ahead(record_at(layout, i + lead, arrays, values));
       table.add(record_at(layout, i, arrays, values), position + i, how);
+    }
     origin.reset();
   }
 };

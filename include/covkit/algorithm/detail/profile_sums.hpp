@@ -63,7 +63,10 @@ class profile_sums {
   void add_records(std::span<const profile_record> records, std::size_t first_position, const arrival& how) {
     const std::lock_guard lock(mutex_);
     table_.expect(records.size(), records.size());
-    for (std::size_t i = 0; i < records.size(); ++i) table_.add(records[i], first_position + i, how);
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      if (i + lead < records.size()) table_.look_ahead(records[i + lead]);
+      table_.add(records[i], first_position + i, how);
+    }
   }
 
   void add_info(const profile_info& info, bool has_functions, bool has_bitmaps, const arrival& how) {
@@ -124,7 +127,7 @@ class profile_sums {
   // Only names that no earlier input brought are looked for in the block.
   result<void> find_names(const profile_block& block, std::span<block_function> functions) {
     std::unique_lock lock(mutex_);
-    for (block_function& each : functions) each.name = table_.names().find(each.name_hash);
+    table_.names().fill_in(functions);
     lock.unlock();
     found_names found;
     name_search search(functions, found);

@@ -21,6 +21,9 @@
 
 namespace covkit::detail::profile_merging {
 
+/// How many items early a loop asks for the memory that it will need.
+inline constexpr std::size_t lead = 12;
+
 /// What only some functions have.
 struct function_extras {
   bool marked = false;
@@ -67,9 +70,20 @@ class name_table {
  public:
   /// Empty if the name is unknown.
   std::string_view find(std::uint64_t name_hash) {
-    for (std::size_t i = index_.size(); i < names_.size(); ++i) index_.insert(names_[i].first, i);
+    for (std::size_t i = index_.size(); i < names_.size(); ++i) {
+      if (i + lead < names_.size()) index_.look_ahead(names_[i + lead].first);
+      index_.insert(names_[i].first, i);
+    }
     const auto at = index_.find(name_hash, [&](std::size_t i) { return names_[i].first == name_hash; });
     return at ? names_[*at].second : std::string_view();
+  }
+
+  /// Gives each function its name, if that is known.
+  void fill_in(std::span<block_function> functions) {
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+      if (i + lead < functions.size()) index_.look_ahead(functions[i + lead].name_hash);
+      functions[i].name = find(functions[i].name_hash);
+    }
   }
 
   std::string_view keep(std::uint64_t name_hash, std::string_view name) {
@@ -120,6 +134,11 @@ class profile_table {
     extras.wave_size = std::max(extras.wave_size, record.wave_size);
   }
 
+  /// Announces a record that add() is about to get.
+  void look_ahead(const profile_record& record) const noexcept {
+    index_.look_ahead(key_of(record.name_hash, record.hash, record.counters.size(), form_of(record, false)));
+  }
+
   /// For a first large batch, to spare the steps of growth.
   void expect(std::size_t functions, std::size_t counter_count) {
     if (!variants_.empty()) return;
@@ -149,13 +168,18 @@ class profile_table {
             e->value_sites[0], e->value_sites[1], e->value_sites[2]};
   }
 
+  static std::uint64_t key_of(std::uint64_t name_hash, std::uint64_t hash, std::size_t size,
+                              const form& shape) noexcept {
+    constexpr std::uint64_t odd = 0x100000001b3;
+    std::uint64_t key = hash * odd + size;
+    for (const std::uint64_t part : shape) key = key * odd + part;
+    return key ^ name_hash;
+  }
+
   function_variant& variant_for(const profile_record& record, bool marked, bool name_is_kept) {
     const form wanted = form_of(record, marked);
     const std::size_t size = record.counters.size();
-    constexpr std::uint64_t odd = 0x100000001b3;
-    std::uint64_t key = record.hash * odd + size;
-    for (const std::uint64_t part : wanted) key = key * odd + part;
-    key ^= record.name_hash;
+    const std::uint64_t key = key_of(record.name_hash, record.hash, size, wanted);
     const auto found = index_.find(key, [&](std::size_t at) {
       const function_variant& v = variants_[at];
       return v.name_hash == record.name_hash && v.hash == record.hash && v.counter_count == size &&

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <covkit/core/detail/bytes.hpp>
+#include <covkit/core/detail/prefetch.hpp>
 
 namespace covkit::detail {
 
@@ -49,6 +50,9 @@ class hash_index {
     }
     return std::nullopt;
   }
+
+  /// Starts loading the slot that a find() or insert() a few steps later will want.
+  void look_ahead(std::uint64_t hash) const noexcept { prefetch(slots_.data() + home(tag_of(hash))); }
 
   /// Records an item that find() did not find. Positions are below 2^32-1.
   void insert(std::uint64_t hash, std::size_t position) {

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/prefetch.hpp>
 #include <covkit/core/output.hpp>
 #include <covkit/format/llvm/detail/profile_names.hpp>
 #include <covkit/format/llvm/detail/value_block.hpp>
@@ -36,7 +37,9 @@ class indexed_encoder {
     const std::string appendices = encode_appendices(table_at + 16 + 8 * offsets_.size());
     buffer_ += summaries;
     for (records rest = data_->functions(); !rest.empty();) {
-      put_bucket(take_bucket(rest));
+      const records bucket = take_bucket(rest);
+      if (rest.size() > look_ahead + bucket.size()) prefetch_names(rest.subspan(look_ahead, bucket.size()));
+      put_bucket(bucket);
       if (buffer_.size() >= block_size) COVKIT_TRY(drain(out));
     }
     buffer_.append(static_cast<std::size_t>(table_at - items_end), '\0');
@@ -49,6 +52,15 @@ class indexed_encoder {
  private:
   using records = std::span<const profile_record>;
   static constexpr std::size_t block_size = std::size_t{1} << 17;
+
+  static constexpr std::size_t look_ahead = 8;
+
+  // The names lie in the order of their arrival, which is random here.
+  static void prefetch_names(records ahead) noexcept {
+    for (const profile_record& record : ahead) {
+      for (const std::size_t half : {0U, 1U, 2U}) prefetch(record.name.data() + record.name.size() * half / 2);
+    }
+  }
 
   const profile_info& info() const noexcept { return data_->info(); }
 
