@@ -10,6 +10,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "profile.hpp"
+#include "profile_gcda.hpp"
 
 namespace cli {
 namespace {
@@ -57,6 +58,12 @@ covkit::result<int> run_profile_merge(arguments given) {
   COVKIT_ASSIGN(const bool wanted, parse_profile_job(command, given, job));
   if (!wanted) return done;
   if (job.output.empty() && format != "text") return misuse(command, "no output given");
+  if (is_gcda_input(job.inputs.front().path)) {
+    if (!format.empty() || release != 0 || job.load.sparse)
+      return misuse(command, "--format, --for-llvm and --sparse do not apply to .gcda files");
+    COVKIT_TRY(merge_gcda(job.inputs, job.output, job.load));
+    return done;
+  }
   if (format.empty()) format = format_for(job.output);
   if (format != "indexed" && format != "text" && format != "raw") {
     return misuse(command, "--format: expected indexed, text or raw, found " + covkit::detail::excerpt(format));

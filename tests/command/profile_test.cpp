@@ -55,6 +55,7 @@ TEST_CASE("profile merge: a mistake exits with 2, says why and leaves no output"
       {"merge --weighted-input=0,a -o out", "a positive weight"},
       {"merge a -o out --failure-mode=some", "any, all or warn"},
       {"merge a -o out --sample", "unknown option --sample"},
+      {"merge a.gcda -o out --sparse", "do not apply to .gcda"},
       {"merge \"$P/other/correlated.profraw\" -o out", "needs its binary"},
       {"merge \"$P/clang-22\" \"$P/tokens-ir\" -o out", "IR instrumentation"},
       {"merge \"$P/clang-18-mcdc\" --for-llvm 17 -o out", "cannot write this profile for LLVM 17"}};
