@@ -122,10 +122,10 @@ class loader {
   /// With few inputs, only pieces keep all threads busy. With keep_going a file must fail as a whole.
   result<void> read_or_cut(std::size_t index, load_task& task, const input_file& file) {
     const std::size_t threads = context_.threads();
-    if (threads == 1 || inputs_.size() >= 2 * threads || options_.keep_going) {
-      return read_tracefile(task, {inputs_[index].name(), file, file.bytes()});
-    }
-    pieces_[index] = cut_tracefile(inputs_[index].name(), file, 4 * threads);
+    const bool whole = threads == 1 || inputs_.size() >= 2 * threads || options_.keep_going;
+    std::vector<tracefile_piece> pieces = cut_tracefile(inputs_[index].name(), file, whole ? 1 : 3 * threads);
+    if (pieces.size() == 1) return read_tracefile(task, pieces[0]);
+    pieces_[index] = std::move(pieces);
     return {};
   }
 
@@ -148,11 +148,11 @@ class loader {
 
   result<coverage> join() {
     COVKIT_ASSIGN(partial_result * sum, context_.join());
-    coverage compiled = sum->compiled.take();
+    coverage compiled = sum->compiled.take(context_.threads());
     if (options_.markers && !compiled.empty()) {
       COVKIT_ASSIGN(compiled, apply_markers_step(context_, compiled));
     }
-    return both(sum->reported.take(), compiled);
+    return both(sum->reported.take(context_.threads()), compiled);
   }
 
   result<coverage> both(const coverage& a, const coverage& b) {

@@ -7,6 +7,7 @@
 // It must yield the record for which `wanted` last returned true.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,7 +42,10 @@ class path_mapper {
       const bool takes_relative = rule.from.empty() || rule.from == ".";
       if (takes_relative && is_absolute(path)) continue;
       if (const auto rest = takes_relative ? path : path_below(path, rule.from)) {
-        return join_path(rule.to, *rest, dot_dot::keep);
+        std::string below(*rest);
+        // A tree that moves off Windows takes on the separators of its new place.
+        if (contains(rule.from, "\\") && !contains(rule.to, "\\")) std::replace(below.begin(), below.end(), '\\', '/');
+        return join_path(rule.to, below, dot_dot::keep);
       }
     }
     return std::string(path);

@@ -60,18 +60,20 @@ class merger {
     return {};
   }
 
-  /// The sum so far. The merger starts again from nothing.
-  coverage take() {
+  /// The sum so far, sorted by `threads` threads. The merger starts again from nothing.
+  coverage take(std::size_t threads = 1) {
     merger from = restart();
     auto storage = std::make_shared<detail::coverage_storage>();
     storage->data.reserve(from.files_.size());
-    std::vector<std::pair<function, std::uint64_t>> scratch;
     for (detail::merged_file& file : from.files_) {
-      const file_view about = file.about();
-      detail::columns& data = storage->data.emplace_back(std::move(file).take(on_warning_));
-      data.functions.sort_and_fold(scratch);
-      storage->files.push_back(data.view(about));
+      storage->files.push_back(file.about());
+      storage->data.push_back(std::move(file).take(on_warning_));
     }
+    detail::parallel_for(storage->data.size(), threads, [&](std::size_t i, std::size_t) {
+      std::vector<std::pair<function, std::uint64_t>> scratch;
+      storage->data[i].functions.sort_and_fold(scratch);
+      storage->files[i] = storage->data[i].view(storage->files[i]);
+    });
     std::sort(storage->files.begin(), storage->files.end(), [](const file_view& a, const file_view& b) {
       return std::tie(a.path, a.test_name) < std::tie(b.path, b.test_name);
     });
@@ -114,7 +116,7 @@ inline result<coverage> merge(std::span<const coverage> parts, const merge_optio
   });
   for (const result<void>& outcome : outcomes) COVKIT_TRY(outcome);
   for (std::size_t i = 1; i < threads; ++i) COVKIT_TRY(sums[0].absorb(sums[i]));
-  coverage merged = sums[0].take();
+  coverage merged = sums[0].take(threads);
   warnings.flush(options.on_warning);
   return merged;
 }

@@ -17,12 +17,6 @@ constexpr bool is_absolute(std::string_view path) noexcept {
          (path.size() > 2 && is_letter(path[0]) && path[1] == ':' && is_separator(path[2]));
 }
 
-/// Whether fold_path() could change the path.
-constexpr bool needs_folding(std::string_view path) noexcept {
-  return path.starts_with("./") || path.ends_with('/') || path.ends_with("/.") || contains(path, "//") ||
-         contains(path, "/./");
-}
-
 enum class dot_dot : bool { keep, fold };
 
 /// Removes "./", doubled and final slashes. ".." is folded only on request: after a symbolic link

@@ -127,6 +127,13 @@ inline void release_pages(std::string_view part) noexcept {
 }
 
 inline std::error_code replace_file(const std::string& from, const std::string& to) noexcept {
+#ifdef RENAME_EXCHANGE
+  // Just as atomic, but ext4 answers a replacing rename by writing the file out, a millisecond a megabyte.
+  if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_EXCHANGE) == 0) {
+    static_cast<void>(::unlink(from.c_str()));
+    return {};
+  }
+#endif
   return std::rename(from.c_str(), to.c_str()) == 0 ? std::error_code{} : last_error();
 }
 

@@ -30,14 +30,14 @@ struct tracefile_piece {
 /// Cuts only before a TN record that follows a section, since nothing carries over there.
 inline std::vector<tracefile_piece> cut_tracefile(const std::string& name, const input_file& file, std::size_t pieces) {
   constexpr std::size_t smallest_piece = std::size_t{1} << 20;
+  constexpr std::size_t longest_search = std::size_t{1} << 22;
   constexpr std::string_view seam = "end_of_record\nTN:";
   std::string_view rest = file.bytes();
   const std::size_t size = std::max(rest.size() / pieces, smallest_piece);
   std::vector<tracefile_piece> cut;
-  while (rest.size() > size + smallest_piece) {
-    const std::string_view window = rest.substr(size, smallest_piece);
+  while (rest.size() > size + smallest_piece && rest.starts_with("TN:")) {
+    const std::string_view window = rest.substr(size, longest_search);
     const std::size_t found = window.find(seam);
-    file.release(window);
     if (found == std::string_view::npos) break;
     const std::size_t end = size + found + seam.find('T');
     cut.push_back({name, file, rest.substr(0, end)});

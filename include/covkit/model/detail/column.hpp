@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <numeric>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -21,8 +21,8 @@ struct column {
   column_view<Key> view() const noexcept { return {keys, counts}; }
 
   void push(const Key& key, std::uint64_t count) {
-    keys.push_back(key);
-    counts.push_back(count);
+    keys.emplace_back() = key;  // Unlike push_back(key), this lets the key stay in registers.
+    counts.emplace_back() = count;
   }
 
   void resize(std::size_t size) {
@@ -35,30 +35,59 @@ struct column {
     counts.clear();
   }
 
-  bool is_strictly_sorted() const noexcept {
-    const auto out_of_order = [](const Key& a, const Key& b) { return !precedes(a, b); };
-    return std::adjacent_find(keys.begin(), keys.end(), out_of_order) == keys.end();
-  }
-
-  /// Sorts, and adds up the entries that compare equal. Returns whether a sum saturated.
-  /// `scratch` is the caller's, so that its memory serves many calls.
-  bool sort_and_fold(std::vector<std::pair<Key, std::uint64_t>>& scratch) {
-    if (is_strictly_sorted()) return false;
-    scratch.clear();
-    for (std::size_t i = 0; i < size(); ++i) scratch.emplace_back(keys[i], counts[i]);
-    // A merge sort: such input is mostly a few sorted runs, one per template instance.
-    std::stable_sort(scratch.begin(), scratch.end(),
-                     [](const auto& a, const auto& b) { return precedes(a.first, b.first); });
+  /// Sorts, and adds up the entries of one identity. Returns whether a sum saturated.
+  /// `strays` is the caller's, so that its memory serves many calls.
+  bool sort_and_fold(std::vector<std::pair<Key, std::uint64_t>>& strays) {
+    strays.clear();
+    bool saturated = fold_into_run(strays);
+    if (strays.empty()) return saturated;
+    const auto earlier = [](const auto& a, const auto& b) { return precedes(a.first, b.first); };
+    std::sort(strays.begin(), strays.end(), earlier);
+    const auto run = static_cast<std::ptrdiff_t>(strays.size());
+    for (std::size_t i = 0; i < size(); ++i) strays.emplace_back(keys[i], counts[i]);
+    std::inplace_merge(strays.begin(), strays.begin() + run, strays.end(), earlier);
     clear();
-    bool saturated = false;
-    for (const auto& entry : scratch) {
-      if (!keys.empty() && !precedes(keys.back(), entry.first)) {
-        unite(keys.back(), entry.first);
-        saturated |= add_count(counts.back(), entry.second);
-      } else {
+    for (const auto& entry : strays) {
+      if (keys.empty() || precedes(keys.back(), entry.first)) {
         push(entry.first, entry.second);
+      } else {
+        saturated |= fold(size() - 1, entry.first, entry.second);
       }
     }
+    return saturated;
+  }
+
+ private:
+  bool fold(std::size_t at, const Key& key, std::uint64_t count) noexcept {
+    unite(keys[at], key);
+    return add_count(counts[at], count);
+  }
+
+  /// Unsorted input is mostly one sorted run, parts of which repeat for each template instance.
+  /// This keeps the run, folds the repeats into it, and sets aside the rest.
+  bool fold_into_run(std::vector<std::pair<Key, std::uint64_t>>& strays) {
+    const auto earlier = [](const Key& a, const Key& b) { return precedes(a, b); };
+    const auto run_end = std::adjacent_find(keys.begin(), keys.end(), std::not_fn(earlier));
+    if (run_end == keys.end()) return false;
+    bool saturated = false;
+    std::size_t kept = static_cast<std::size_t>(run_end - keys.begin()) + 1;
+    for (std::size_t i = kept, at = 0; i < size(); ++i) {
+      const Key& key = keys[i];
+      if (precedes(keys[kept - 1], key)) {
+        keys[kept] = key;
+        counts[kept++] = counts[i];
+        continue;
+      }
+      if (at == kept || !same_identity(keys[at], key)) {
+        at = static_cast<std::size_t>(std::lower_bound(keys.data(), keys.data() + kept, key, earlier) - keys.data());
+      }
+      if (same_identity(keys[at], key)) {
+        saturated |= fold(at++, key, counts[i]);
+      } else {
+        strays.emplace_back(key, counts[i]);
+      }
+    }
+    resize(kept);
     return saturated;
   }
 };
