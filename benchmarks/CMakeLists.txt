@@ -1,0 +1,5 @@
+find_package(benchmark REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(covkit_benchmarks ${sources})
+covkit_program(covkit_benchmarks)
+target_link_libraries(covkit_benchmarks PRIVATE benchmark::benchmark_main)

@@ -1,0 +1,33 @@
+if(COVKIT_BUILD_CLI OR COVKIT_INSTALL_CLI OR COVKIT_BUILD_TESTS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS covkit/*.cpp)
+  add_executable(covkit_cli ${sources})
+  covkit_program(covkit_cli)
+  set_target_properties(covkit_cli PROPERTIES OUTPUT_NAME covkit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(MINGW)
+    target_link_options(covkit_cli PRIVATE -municode)
+  endif()
+
+  add_custom_target(covkit_demo
+    COMMAND covkit_cli diff shard1.info shard2.info --patch pr.diff --root . --exclude "tests/*" --fail-under 70
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/sample
+    COMMENT "covkit diff shard1.info shard2.info --patch pr.diff --root . --exclude 'tests/*' --fail-under 70"
+    VERBATIM USES_TERMINAL)
+endif()
+
+if(COVKIT_BUILD_EXAMPLES)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+  if(MPI_CXX_FOUND AND NOT CMAKE_CROSSCOMPILING)
+    list(APPEND sources mpi/mpi_merge.cpp)
+  endif()
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(covkit_example_${name} ${source})
+    covkit_program(covkit_example_${name})
+    set_target_properties(covkit_example_${name} PROPERTIES OUTPUT_NAME ${name})
+  endforeach()
+  if(TARGET covkit_example_mpi_merge)
+    target_link_libraries(covkit_example_mpi_merge PRIVATE MPI::MPI_CXX)
+  endif()
+endif()
