@@ -2,15 +2,16 @@
 namespace geo {
 struct box {
   explicit box(int side) : side_(side) {}
-  int area() const { return side_ * side_; }
+  int area() const
+  {
+    return side_ * side_;
+  }
   int never() const { return -side_; }
   bool operator<(const box& other) const { return side_ < other.side_; }
   int side_;
 };
 template <class T>
-T twice(T value) {
-  return value + value;
-}
+T twice(T value) { return value + value; }
 }  // namespace geo
 static int pick(int n) { return n; }
 static int pick(long n) { return static_cast<int>(n); }
