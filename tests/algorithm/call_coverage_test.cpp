@@ -126,6 +126,7 @@ TEST_CASE("call coverage: on random graphs shares are fractions, both directions
     const call_flow flow = flow_of(text);
     const auto nodes = flow.nodes();
     std::vector<call_coverage> callers;
+    callers.reserve(nodes.size());
     for (std::size_t v = 0; v < nodes.size(); ++v) callers.emplace_back(flow, v, call_direction::callers);
     for (std::size_t r = 0; r < nodes.size(); ++r) {
       const call_coverage called(flow, r, call_direction::called);

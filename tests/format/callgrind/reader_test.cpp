@@ -149,6 +149,7 @@ TEST_CASE("callgrind: bad input is an error with its line") {
     check_fails(read_calls(concat("events: Ir\n", body)), error_code::malformed, message);
   check_fails(read_calls("<html>\n"), error_code::malformed, "p:1: expected the header of a Callgrind profile");
   check_fails(read_calls("fn=f\n"), error_code::malformed, "\"events:\"");
+  check_fails(read_calls("events: Ir\r1 1\r"), error_code::malformed, "CR alone");
   check_fails(read_calls("version: 2\n"), error_code::unsupported, "version 2");
   check_fails(read_calls("events: Ir\ncfn=g\ncalls=1 1\n"), error_code::truncated, "p:3: truncated");
   // A cut file is noticed also when a whole one follows it.

@@ -50,6 +50,10 @@ class reader {
     rest_ = text.substr(0, text.rfind('\n') + 1);
     const std::string_view last = text.substr(rest_.size());
     if (!detail::trim(last).empty()) unended_line_ = copies_.keep(detail::concat(last, '\n'));
+    if (rest_.empty() && detail::contains(detail::trim(last), "\r")) {
+      failure_ =
+          error{error_code::malformed, "expected lines that end in LF or CR LF, found CR alone", {options_.name, 1}};
+    }
   }
   explicit reader(const char* text, read_options options = {}) : reader(std::string_view(text), std::move(options)) {}
   explicit reader(std::string&&, read_options = {}) = delete;
@@ -88,7 +92,7 @@ class reader {
   // Stops before the line that ends a record, or at the end of the text.
   result<void> read_record() {
     while (!rest_.empty() || enter_unended_line()) {
-      detail::callgrind::fields numbers(rest_.data());
+      detail::callgrind::fields numbers(rest_);
       ++line_;
       if (detail::callgrind::starts_position(*numbers.place())) {
         COVKIT_TRY(cost_lines(numbers));
@@ -205,7 +209,7 @@ class reader {
   }
 
   result<void> read_totals(std::string_view value) {
-    detail::callgrind::fields numbers(value.data());
+    detail::callgrind::fields numbers(value);
     const std::size_t width = body_.events.measured().size();
     if (width == 0) return {};  // Before the events it stands for nothing yet, as a summary does.
     part_.totals.resize(width);

@@ -44,7 +44,7 @@ class row_buffer {
 [[gnu::always_inline]] inline bool plain_costs(const char*& at, std::uint64_t* costs, std::size_t width) noexcept {
   for (std::size_t i = 0; i < width; ++i) {
     std::uint64_t cost = 0;
-    if (*at == ' ' && !plain_number(++at, cost)) return false;
+    if (plain_space(at) && !plain_number(at, cost)) return false;
     costs[i] = cost;
   }
   return *at == '\n';
@@ -114,7 +114,7 @@ class body_parser {
       const char* at = start;
       std::uint64_t address = base_.address;
       std::uint64_t line = base_.line;
-      if (has_address && !(plain_position(at, address) && *at++ == ' ')) break;
+      if (has_address && !(plain_position(at, address) && plain_space(at))) break;
       if (!plain_position(at, line) || line > highest_line) break;
       if (!plain_costs(at, self_costs_.spare(width), width)) break;
       self_costs_.keep(width);
@@ -151,9 +151,9 @@ class body_parser {
   /// An unknown key is error_code::unsupported, and changes nothing.
   result<void> key_line(std::uint64_t key, std::string_view value) {
     switch (key) {
-      case tag("calls"): return call_line(fields(value.data()));
+      case tag("calls"): return call_line(fields(value));
       case tag("jump"):
-      case tag("jcnd"): return jump_line(fields(value.data()), key == tag("jcnd"));
+      case tag("jcnd"): return jump_line(fields(value), key == tag("jcnd"));
       case tag("ob"):
       case tag("cob"): return name_line(object_names_, key, value);
       case tag("fl"):

@@ -38,6 +38,12 @@ constexpr std::uint64_t tag(std::string_view key) noexcept {
 // Plain fields are what profilers write nearly always: a short decimal number or "*", and one space
 // between two. These functions move `at` to the byte after the field, and check nothing beyond it.
 
+[[gnu::always_inline]] inline bool plain_space(const char*& at) noexcept {
+  if (*at != ' ') return false;
+  ++at;
+  return true;
+}
+
 [[gnu::always_inline]] inline bool plain_number(const char*& at, std::uint64_t& value) noexcept {
   const auto digit_at = [](const char* p) { return std::uint64_t{static_cast<unsigned char>(*p)} - '0'; };
   constexpr std::ptrdiff_t digits_that_fit = 19;
@@ -62,7 +68,8 @@ constexpr std::uint64_t tag(std::string_view key) noexcept {
 /// Reads fields of any form.
 class fields {
  public:
-  explicit fields(const char* at) noexcept : at_(skip_spaces(at)) {}
+  /// Starts where `text` does, and goes on to the newline, which may lie past its end.
+  explicit fields(std::string_view text) noexcept : at_(text.data()) { at_ = skip_spaces(at_); }
 
   const char* place() const noexcept { return at_; }
   bool at_end() const noexcept { return *at_ == '\n'; }

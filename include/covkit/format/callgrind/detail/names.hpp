@@ -46,7 +46,7 @@ class name_table {
   result<std::string_view> resolve(std::string_view text) {
     // "(below main)" is a name.
     if (text.size() < 2 || text[0] != '(' || !is_digit(text[1])) return known(text);
-    fields digits(text.data() + 1);
+    fields digits({text.data() + 1, text.size() - 1});
     std::uint64_t id = 0;
     if (!digits.number(id, ')') || !digits.skip(')')) {
       return error{error_code::malformed, concat("expected an id such as \"(7)\", found ", excerpt(text))};
