@@ -19,7 +19,10 @@ namespace covkit::llvm {
 class region_reader {
  public:
   region_reader(std::span<const mapping> mappings, const profile& counts, resolve_options options = {})
-      : matcher_(detail::covmap::without_sides(mappings), counts, {std::move(options)}) {}
+      : on_warning_(options.on_warning),
+        matcher_(
+            detail::covmap::make_match_input({detail::covmap::without_sides(mappings), counts, {std::move(options)}})) {
+  }
   region_reader(const mapping& only, const profile& counts, resolve_options options = {})
       : region_reader(std::span(&only, 1), counts, std::move(options)) {}
 
@@ -27,7 +30,10 @@ class region_reader {
     if (failure_) return *failure_;
     const result<const detail::covmap::matched_function*> matched = matcher_.next();
     if (!matched) return failure_.emplace(matched.error());
-    if (*matched == nullptr) return nullptr;
+    if (*matched == nullptr) {
+      report(matcher_.findings(), std::exchange(on_warning_, {}));
+      return nullptr;
+    }
     const detail::covmap::matched_function& from = **matched;
     files_.clear();
     for (const auto& file : from.map->files) files_.push_back(from.storage->paths[file.path]);
@@ -63,9 +69,10 @@ class region_reader {
         regions_[each.region].independent = each.independent;
       }
     }
-    covmap::report(clamp, files_.front(), matcher_.options().on_warning);
+    covmap::report(clamp, files_.front(), on_warning_);
   }
 
+  warning_handler on_warning_;
   detail::covmap::function_matcher matcher_;
   std::vector<std::string_view> files_;
   std::vector<region> regions_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,7 @@
 
 #include <covkit/format/llvm/detail/counter_table.hpp>
 #include <covkit/format/llvm/detail/decisions.hpp>
+#include <covkit/format/llvm/detail/match_findings.hpp>
 #include <covkit/format/llvm/mapping.hpp>
 #include <covkit/format/llvm/resolve_options.hpp>
 
@@ -34,21 +36,31 @@ inline std::vector<sided_mapping> without_sides(std::span<const llvm::mapping> m
 
 struct match_rules {
   llvm::resolve_options options = {};
-  /// If set, only the functions that it accepts count.
+  /// If set, only the functions that it accepts count. Several threads may call it at once.
   std::function<bool(const mapped_function&, covkit::side)> keep = {};
-  /// Whether two functions of one name and one list of files both count if their hashes differ.
-  bool distinguish_bodies = false;
+};
+
+struct match_input {
+  std::vector<sided_mapping> mappings = {};
+  counter_table counters = {};
+  match_rules rules = {};
+};
+
+inline std::shared_ptr<const match_input> make_match_input(match_input input) {
+  return std::make_shared<const match_input>(std::move(input));
+}
+
+/// One of `count` parts of the functions. They are parted by name, so no part needs to know of another.
+struct share {
+  std::size_t index = 0;
+  std::size_t count = 1;
 };
 
 /// Valid until the matcher's next step.
 struct matched_function {
-  /// Which of the mappings it comes from.
-  std::size_t source = 0;
   const mapping_storage* storage = nullptr;
   std::string_view name = {};
   covkit::side side = covkit::side::unknown;
-  /// It has been counted before, under another side. Only the mark is news.
-  bool repeat = false;
   const function_map* map = nullptr;
   std::span<const region_counts> counts = {};
   std::span<const solved_decision> decisions = {};
@@ -64,89 +76,68 @@ inline std::optional<std::size_t> entry_region(const function_map& map) noexcept
 
 class function_matcher {
  public:
-  function_matcher(std::vector<sided_mapping> mappings, counter_table counts, match_rules rules)
-      : mappings_(std::move(mappings)), profile_(std::move(counts)), rules_(std::move(rules)) {
-    std::size_t largest = 0;
-    for (const sided_mapping& each : mappings_) largest = std::max(largest, each.mapping.size());
-    counted_.reserve(largest);
-    counted_index_.reset(largest);
-  }
+  explicit function_matcher(std::shared_ptr<const match_input> input, share part = {})
+      : input_(std::move(input)), share_(part) {}
 
-  const std::vector<sided_mapping>& mappings() const noexcept { return mappings_; }
-  const llvm::resolve_options& options() const noexcept { return rules_.options; }
-  const counter_table& counters() const noexcept { return profile_; }
-  /// How many functions so far have their counters in the profile.
-  std::size_t found() const noexcept { return found_; }
+  /// Complete once next() has reached the end.
+  const match_findings& findings() const noexcept { return findings_; }
+  /// Of the latest function, in the order in which a single matcher would take them.
+  std::uint64_t place() const noexcept { return place_; }
 
   result<const matched_function*> next() {
-    while (const mapped_function* candidate = advance()) {
-      if (rules_.keep && !rules_.keep(*candidate, current_.side)) continue;
-      COVKIT_ASSIGN(const bool counts, match(*candidate));
+    while (position_ < due_.size() || next_round()) {
+      COVKIT_ASSIGN(const bool counts, match(due_[position_++]));
       if (counts) return &current_;
     }
-    warn_stale();
+    // Nothing is lost if another copy of the function was counted.
+    for (const auto& [id, function] : std::exchange(dropped_, {})) {
+      if (!is_counted(id)) findings_.stale.push_back(function);
+    }
     return nullptr;
   }
 
  private:
-  struct identity {
-    std::uint64_t name_hash = 0;
-    /// A digest of its paths and, if bodies are told apart, of its hash.
-    std::uint64_t body = 0;
-    covkit::side sides = covkit::side::unknown;
-  };
+  /// A name's hash, and a digest of the function's paths.
+  using identity = std::pair<std::uint64_t, std::uint64_t>;
 
   enum class presence : std::uint8_t { absent, overlooked, other_hash, found };
 
-  struct profile_entry {
-    counters_view counters = {};
-    std::string_view bitmap = {};
+  /// A function, and what the profile has for it.
+  struct candidate {
+    const mapped_function* function = nullptr;
+    const function_counters* record = nullptr;
     presence state = presence::absent;
     bool ran = false;
   };
 
-  struct stale_function {
-    identity id;
-    std::string_view name;
-    std::string_view binary;
-    bool dropped = false;
-  };
-
   /// Goes through all mappings twice: for real functions, then for placeholders.
-  const mapped_function* advance() {
-    for (; round_ < 2 * mappings_.size(); ++round_, position_ = 0) {
-      if (position_ == 0) enter(round_ % mappings_.size());
-      const std::vector<mapped_function>& functions = current_.storage->functions;
-      while (position_ < functions.size()) {
-        const mapped_function& candidate = functions[position_++];
-        if (is_due(candidate)) return &candidate;
-      }
+  bool next_round() {
+    const std::size_t mappings = input_->mappings.size();
+    due_.clear();
+    position_ = 0;
+    for (; due_.empty() && round_ < 2 * mappings; ++round_) enter(round_ % mappings, round_ >= mappings);
+    return !due_.empty();
+  }
+
+  void enter(std::size_t source, bool placeholders) {
+    current_.storage = &mapping_access::storage(input_->mappings[source].mapping);
+    current_.side = input_->mappings[source].side;
+    const auto& keep = input_->rules.keep;
+    // In a loop of their own the look-ups wait for memory together, not one after another.
+    for (const mapped_function& each : current_.storage->functions) {
+      if (each.placeholder != placeholders || (each.name_hash >> 32) * share_.count >> 32 != share_.index) continue;
+      if (!keep || keep(each, current_.side)) due_.push_back(look_up(each));
     }
-    return nullptr;
-  }
-
-  bool is_due(const mapped_function& function) const noexcept {
-    return function.placeholder == (round_ >= mappings_.size());
-  }
-
-  void enter(std::size_t source) {
-    current_.source = source;
-    current_.storage = &mapping_access::storage(mappings_[source].mapping);
-    current_.side = mappings_[source].side;
+    if (counted_.empty()) counted_index_.reset(due_.size());
     path_hashes_.clear();
     for (const std::string_view path : current_.storage->paths) path_hashes_.push_back(hash_bytes(path));
-    // In a loop of their own the look-ups wait for memory together, not one after another.
-    records_.clear();
-    for (const mapped_function& each : current_.storage->functions) {
-      records_.push_back(is_due(each) ? look_up(each) : profile_entry{});
-    }
   }
 
-  profile_entry look_up(const mapped_function& function) const noexcept {
-    profile_entry entry;
-    for (const function_counters& record : profile_.find(function.name_hash)) {
+  candidate look_up(const mapped_function& function) const noexcept {
+    candidate entry{&function};
+    for (const function_counters& record : input_->counters.find(function.name_hash)) {
       if (record.hash == function.hash) {
-        return {record.counters, record.bitmap, presence::found, !record.counters.empty() && record.counters[0] != 0};
+        return {&function, &record, presence::found, !record.counters.empty() && record.counters[0] != 0};
       }
       // LLVM takes bit 60 for the mark of another kind of profile, and overlooks records that differ in it.
       const bool overlooked = ((record.hash ^ function.hash) >> 60 & 1U) != 0;
@@ -155,61 +146,46 @@ class function_matcher {
     return entry;
   }
 
-  result<bool> match(const mapped_function& function) {
+  result<bool> match(const candidate& entry) {
     const mapping_storage& storage = *current_.storage;
+    const mapped_function& function = *entry.function;
+    place_ = std::uint64_t{round_} << 32 | static_cast<std::uint64_t>(&function - storage.functions.data());
     COVKIT_TRY(decoder_.decode(cursor(function.encoded), storage.tables[function.table], storage.name));
-    const function_map& map = decoder_.map();
-    const identity id = identify(function);
-    const profile_entry& record = records_[position_ - 1];
-    if (!evaluate(function, id, record)) return false;
+    current_.map = &decoder_.map();
+    current_.name = without_path(function.name, storage.paths[current_.map->files[0].path]);
+    identity id{function.name_hash, 0};
+    for (const mapped_file& file : current_.map->files) id.second = mix(id.second, path_hashes_[file.path]);
+    if (!evaluate(entry, id) || is_counted(id)) return false;
 
-    current_.map = &map;
-    current_.name = without_path(function.name, storage.paths[map.files[0].path]);
-    identity* const earlier = find_counted(id);
-    current_.repeat = earlier != nullptr;
-    if (earlier != nullptr) return add_side(*earlier);
-    counted_index_.insert(id.name_hash + id.body, counted_.size());
+    counted_index_.insert(id.first + id.second, counted_.size());
     counted_.push_back(id);
     current_.counts = evaluator_.counts();
-    COVKIT_TRY(find_decisions(record.bitmap));
+    COVKIT_TRY(find_decisions(entry.record != nullptr ? entry.record->bitmap : std::string_view{}));
     return true;
   }
 
-  identity identify(const mapped_function& function) const noexcept {
-    std::uint64_t body = rules_.distinguish_bodies ? function.hash : 0;
-    for (const mapped_file& file : decoder_.map().files) body = mix(body, path_hashes_[file.path]);
-    return {function.name_hash, body, current_.side};
+  bool is_counted(const identity& id) const {
+    return counted_index_.find(id.first + id.second, [&](std::size_t i) { return counted_[i] == id; }).has_value();
   }
 
-  identity* find_counted(const identity& id) {
-    const auto at = counted_index_.find(id.name_hash + id.body, [&](std::size_t i) {
-      return counted_[i].name_hash == id.name_hash && counted_[i].body == id.body;
-    });
-    return at ? &counted_[*at] : nullptr;
-  }
-
-  bool add_side(identity& earlier) const noexcept {
-    const auto sides = static_cast<side>(static_cast<unsigned>(earlier.sides) | static_cast<unsigned>(current_.side));
-    return std::exchange(earlier.sides, sides) != sides;
-  }
+  noted_function noted() const noexcept { return {place_, current_.name, current_.storage->name}; }
 
   /// False if the function is left out.
-  bool evaluate(const mapped_function& function, const identity& id, const profile_entry& record) {
+  bool evaluate(const candidate& entry, const identity& id) {
     const function_map& map = decoder_.map();
-    if (record.state != presence::found) {
-      const bool dropped = record.state == presence::other_hash;
-      if (record.state != presence::absent && !function.placeholder) {
-        stale_.push_back({id, function.name, current_.storage->name, dropped});
-      }
-      return !dropped && evaluator_.run(map, {}) == count_evaluator::outcome::done;
+    if (entry.state != presence::found) {
+      const bool real = !entry.function->placeholder;
+      if (real && entry.state == presence::other_hash) dropped_.emplace_back(id, noted());
+      if (real && entry.state == presence::overlooked && !is_counted(id)) findings_.stale.push_back(noted());
+      return entry.state != presence::other_hash && evaluator_.run(map, {}) == count_evaluator::outcome::done;
     }
     // It ran, so another binary has the real mapping.
-    if (record.ran && map.regions.size() == 1 && map.regions[0].count == 0) return false;
-    if (evaluator_.run(map, record.counters) != count_evaluator::outcome::done) {
-      stale_.push_back({id, function.name, current_.storage->name, true});
+    if (entry.ran && map.regions.size() == 1 && map.regions[0].count == 0) return false;
+    if (evaluator_.run(map, entry.record->counters) != count_evaluator::outcome::done) {
+      dropped_.emplace_back(id, noted());
       return false;
     }
-    ++found_;
+    ++findings_.found;
     return true;
   }
 
@@ -219,52 +195,32 @@ class function_matcher {
   }
 
   result<void> find_decisions(std::string_view bitmap) {
-    const auto numbering = profile_.bitmap_version() == 11 ? vector_numbering::by_values : vector_numbering::by_path;
-    const std::uint64_t most_steps = options().limits.graph_steps;
-    if (!finder_.run(decoder_.map(), bitmap, numbering, most_steps)) {
+    const bool old = input_->counters.bitmap_version() == 11;
+    const std::uint64_t most_steps = input_->rules.options.limits.graph_steps;
+    if (!finder_.run(decoder_.map(), bitmap, old ? vector_numbering::by_values : vector_numbering::by_path,
+                     most_steps)) {
       return past_limit(concat("the MC/DC analysis of function ", printable(current_.name)), "graph_steps", most_steps,
                         {current_.storage->name});
     }
-    if (finder_.broken() != 0) {
-      warn(options().on_warning, "broken-decision",
-           concat("function ", printable(current_.name), " has ", counted(finder_.broken(), "MC/DC decision"),
-                  " whose conditions do not fit together; left out"),
-           {current_.storage->name});
-    }
+    if (finder_.broken() != 0) findings_.with_broken_decisions.push_back(noted());
     current_.decisions = finder_.decisions();
     return {};
   }
 
-  void warn_stale() {
-    constexpr std::size_t most_names = 5;
-    // Nothing is lost if another copy of the function was counted.
-    std::erase_if(stale_, [&](const stale_function& f) { return f.dropped && find_counted(f.id) != nullptr; });
-    if (stale_.empty()) return;
-    std::string names;
-    for (std::size_t i = 0; i < std::min(stale_.size(), most_names); ++i) {
-      names += concat(i == 0 ? "" : ", ", printable(stale_[i].name));
-    }
-    if (stale_.size() > most_names) names += concat(" and ", stale_.size() - most_names, " more");
-    warn(options().on_warning, "stale-profile",
-         concat("the profile is from another build of ", counted(stale_.size(), "function"),
-                ", whose counts are lost: ", names, "; delete the old profiles and rerun the tests"),
-         {std::string(stale_[0].binary)});
-    stale_.clear();
-  }
-
-  std::vector<sided_mapping> mappings_;
-  counter_table profile_;
-  match_rules rules_;
+  std::shared_ptr<const match_input> input_;
+  share share_;
 
   std::size_t round_ = 0;
+  std::vector<candidate> due_;
   std::size_t position_ = 0;
+  std::uint64_t place_ = 0;
   std::vector<std::uint64_t> path_hashes_;
-  /// For each function of the current mapping.
-  std::vector<profile_entry> records_;
+
   std::vector<identity> counted_;
   hash_index counted_index_;
-  std::vector<stale_function> stale_;
-  std::size_t found_ = 0;
+  /// Those whose counters are from another build.
+  std::vector<std::pair<identity, noted_function>> dropped_;
+  match_findings findings_;
 
   mapping_decoder decoder_;
   count_evaluator evaluator_;

@@ -51,7 +51,8 @@ class mapping_parser {
   struct name_chunk {
     llvm_profile::name_chunk packed;
     std::string* plain = nullptr;
-    std::vector<std::pair<std::uint64_t, std::string_view>> by_hash = {};
+    std::vector<std::string_view> names = {};
+    std::vector<std::uint64_t> hashes = {};
   };
 
   error malformed(const std::string& message, std::optional<std::uint64_t> offset) const {
@@ -174,8 +175,9 @@ class mapping_parser {
     COVKIT_ASSIGN(*chunk.plain, llvm_profile::expand(chunk.packed, options_));
     for (std::string_view rest = *chunk.plain; !rest.empty();) {
       const std::string_view name = take_until(rest, llvm_profile::name_separator);
-      if (!name.empty()) chunk.by_hash.emplace_back(md5_prefix(name), name);
+      if (!name.empty()) chunk.names.push_back(name);
     }
+    chunk.hashes = md5_prefixes(chunk.names);
     return {};
   }
 
@@ -192,8 +194,8 @@ class mapping_parser {
 
   result<void> name_functions() {
     for (const name_chunk& chunk : chunks_) {
-      for (const auto& [hash, name] : chunk.by_hash) {
-        if (mapped_function* const function = find(hash)) function->name = name;
+      for (std::size_t i = 0; i < chunk.names.size(); ++i) {
+        if (mapped_function* const function = find(chunk.hashes[i])) function->name = chunk.names[i];
       }
     }
     for (std::size_t i = first_function_; i < into_.functions.size(); ++i) {

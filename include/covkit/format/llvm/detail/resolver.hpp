@@ -1,4 +1,4 @@
-// Deals the regions of matched functions out to their source files.
+// From mappings and a profile to the sums of each source file.
 //
 // After run(), each of sources() can be finished on its own, in any order and on any thread.
 // They borrow from the resolver, which keeps its mappings alive.
@@ -6,34 +6,35 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
-#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <covkit/format/llvm/detail/function_matcher.hpp>
-#include <covkit/format/llvm/detail/source_sums.hpp>
+#include <covkit/core/detail/parallel.hpp>
+#include <covkit/format/llvm/detail/region_dealer.hpp>
 
 namespace covkit::detail::covmap {
 
 class resolver {
  public:
-  using path_filter = std::function<bool(std::string_view path)>;
-
   resolver(std::vector<sided_mapping> mappings, counter_table counts, match_rules rules)
-      : matcher_(std::move(mappings), std::move(counts), std::move(rules)), slots_(matcher_.mappings().size()) {}
+      : input_(make_match_input({std::move(mappings), std::move(counts), std::move(rules)})) {}
 
-  /// Call it once. `wanted` is asked once about each path that some function has.
-  result<void> run(const path_filter& wanted = {}) {
-    for (;;) {
-      COVKIT_ASSIGN(const matched_function* function, matcher_.next());
-      if (function == nullptr) break;
-      if (find_sources(*function, wanted)) add(*function);
-    }
-    for (const auto& [path, sums] : by_path_) {
-      if (sums) sources_.push_back(&*sums);
-    }
+  /// Call it once. `wanted` is asked about the paths that functions have, by one thread at a time.
+  /// The outcome is the same for any number of threads.
+  result<void> run(const path_filter& wanted = {}, std::size_t threads = 1) {
+    std::mutex asking;
+    const path_filter wanted_in_turn = [&](std::string_view path) {
+      const std::lock_guard lock(asking);
+      return !wanted || wanted(path);
+    };
+    std::vector<part> parts(part_count(threads));
+    parallel_for(parts.size(), threads,
+                 [&](std::size_t i, std::size_t) { parts[i] = resolve({i, parts.size()}, wanted_in_turn); });
+    COVKIT_TRY(join(parts));
     COVKIT_TRY(check_lines());
     succeeded_ = true;
     return {};
@@ -42,130 +43,59 @@ class resolver {
   bool succeeded() const noexcept { return succeeded_; }
   /// Sorted by path.
   const std::vector<const source_sums*>& sources() const noexcept { return sources_; }
-  const counter_table& counters() const noexcept { return matcher_.counters(); }
+  const counter_table& counters() const noexcept { return input_->counters; }
   /// How many functions have their counters in the profile.
-  std::size_t found() const noexcept { return matcher_.found(); }
-  const llvm::resolve_options& options() const noexcept { return matcher_.options(); }
+  std::size_t found() const noexcept { return found_; }
+  const llvm::resolve_options& options() const noexcept { return input_->rules.options; }
 
  private:
-  /// One of the current function's files.
-  struct file_state {
-    /// Null if its path is not wanted.
-    source_sums* sums = nullptr;
-    bool leads_to_branch = false;
-    /// Whether it is expanded from the main file, and then its node among that file's branches.
-    bool below_main = false;
-    std::uint32_t node = none;
-    std::uint64_t route = 0;
+  struct part {
+    sums_by_path sums = {};
+    match_findings findings = {};
+    result<void> outcome = {};
+    std::uint64_t failed_at = largest_count;
   };
 
-  /// False if no file of the function is wanted.
-  bool find_sources(const matched_function& function, const path_filter& wanted) {
-    std::vector<std::optional<source_sums>*>& slots = slots_[function.source];
-    slots.resize(function.storage->paths.size());
-    files_.clear();
-    bool any = false;
-    for (const mapped_file& file : function.map->files) {
-      std::optional<source_sums>*& slot = slots[file.path];
-      if (slot == nullptr) {
-        const auto [at, fresh] = by_path_.try_emplace(function.storage->paths[file.path]);
-        if (fresh && (!wanted || wanted(at->first))) at->second = source_sums{at->first};
-        slot = &at->second;
-      }
-      files_.push_back({*slot ? &**slot : nullptr});
-      any |= slot->has_value();
+  /// Joining takes one thread, so a part has to be large to be worth it.
+  std::size_t part_count(std::size_t threads) const {
+    constexpr std::size_t fewest_functions = 2048;
+    constexpr std::size_t most_parts = 8;
+    std::size_t functions = 0;
+    for (const sided_mapping& each : input_->mappings) functions += each.mapping.size();
+    return std::clamp<std::size_t>(functions / fewest_functions, 1, std::min(thread_count(threads), most_parts));
+  }
+
+  part resolve(share which, const path_filter& wanted) const {
+    part done;
+    function_matcher matcher(input_, which);
+    region_dealer dealer(done.sums);
+    for (;;) {
+      const result<const matched_function*> function = matcher.next();
+      if (!function) return {.outcome = function.error(), .failed_at = matcher.place()};
+      if (*function == nullptr) break;
+      dealer.deal(**function, wanted);
     }
-    return any;
+    done.findings = matcher.findings();
+    return done;
   }
 
-  void add(const matched_function& function) {
-    add_function(function);
-    if (function.repeat) return;
-    add_regions(function);
-    if (files_.size() > 1) add_expanded_branches(function);
-    if (!function.decisions.empty()) add_decisions(function);
-  }
-
-  void add_function(const matched_function& from) {
-    const function_map& map = *from.map;
-    const std::optional<std::size_t> entry = entry_region(map);
-    if (files_[0].sums == nullptr || !entry) return;
-    function key{.name = from.name, .start_line = line_at(map.regions[*entry].start), .side = from.side};
-    // rustc gives a function no region that spans it.
-    for (std::uint32_t i = 0; i < map.files[0].end_region; ++i) {
-      if (map.regions[i].kind != region_kind::skipped)
-        key.end_line = std::max(key.end_line, line_at(map.regions[i].end));
-    }
-    files_[0].sums->functions.push(key, from.repeat ? 0 : files_[0].sums->clamp(from.counts[*entry].count));
-  }
-
-  static bool is_listed_branch(const mapped_region& region) noexcept {
-    return is_two_way(region.kind) && (region.count != 0 || region.false_count != 0);
-  }
-
-  void add_regions(const matched_function& function) {
-    for (std::size_t i = 0; i < function.counts.size(); ++i) {
-      const mapped_region& region = function.map->regions[i];
-      file_state& file = files_[region.file];
-      file.leads_to_branch |= is_listed_branch(region);
-      if (file.sums == nullptr) continue;
-      if (covers_text(region.kind)) {
-        file.sums->ranges.add({region.start, region.end, function.counts[i].count, region.kind});
-      } else if (is_listed_branch(region)) {
-        file.sums->branches.add(file.sums->branches.node(none, region.start), function.counts[i]);
+  result<void> join(std::vector<part>& parts) {
+    const auto fails_earlier = [](const part& a, const part& b) { return a.failed_at < b.failed_at; };
+    COVKIT_TRY(std::min_element(parts.begin(), parts.end(), fails_earlier)->outcome);
+    match_findings findings;
+    for (part& each : parts) {
+      absorb(findings, each.findings);
+      by_path_.merge(each.sums);  // That leaves behind the paths that both have.
+      for (const auto& [path, sums] : each.sums) {
+        if (std::optional<source_sums>& known = by_path_[path]; known && sums) absorb(*known, *sums);
       }
     }
-  }
-
-  /// A branch in a macro is listed a second time, on the line where the function uses the macro.
-  void add_expanded_branches(const matched_function& function) {
-    const function_map& map = *function.map;
-    file_state& main = files_[map.outside_in.front()];
-    if (main.sums == nullptr) return;
-    for (auto id = map.outside_in.rbegin(); id != map.outside_in.rend(); ++id) {
-      const std::uint32_t use = map.files[*id].expansion;
-      if (use != none) files_[map.regions[use].file].leads_to_branch |= files_[*id].leads_to_branch;
+    found_ = findings.found;
+    report(findings, options().on_warning);
+    for (const auto& [path, sums] : by_path_) {
+      if (sums) sources_.push_back(&*sums);
     }
-    main.below_main = true;
-    for (const std::uint32_t id : map.outside_in) {
-      const mapped_file& file = map.files[id];
-      if (file.expansion == none || !files_[id].leads_to_branch) continue;
-      const mapped_region& use = map.regions[file.expansion];
-      if (!files_[use.file].below_main) continue;
-      files_[id].below_main = true;
-      files_[id].node = main.sums->branches.node(files_[use.file].node, use.start);
-      for (std::uint32_t i = file.first_region; i < file.end_region; ++i) {
-        if (is_listed_branch(map.regions[i])) main.sums->branches.add(files_[id].node, function.counts[i]);
-      }
-    }
-  }
-
-  void trace_routes(const function_map& map) noexcept {
-    for (const std::uint32_t id : map.outside_in) {
-      if (map.files[id].expansion == none) continue;
-      const mapped_region& use = map.regions[map.files[id].expansion];
-      files_[id].route = mix(files_[use.file].route, use.start);
-    }
-  }
-
-  void add_decisions(const matched_function& function) {
-    const function_map& map = *function.map;
-    trace_routes(map);
-    const std::string_view user = function.storage->paths[map.files[map.outside_in.front()].path];
-    const mapped_region* before = nullptr;
-    std::uint32_t ordinal = 0;
-    for (const solved_decision& decision : function.decisions) {
-      const mapped_region& whole = map.regions[decision.region];
-      ordinal = before != nullptr && before->file == whole.file && before->start == whole.start ? ordinal + 1 : 0;
-      before = &whole;
-      const file_state& file = files_[whole.file];
-      if (file.sums == nullptr) continue;
-      const decision_key key{line_at(whole.start), whole.number, whole.start, whole.end, user, file.route, ordinal};
-      for (std::size_t i = 0; i < decision.conditions.size(); ++i) {
-        const solved_condition& each = decision.conditions[i];
-        file.sums->decisions.add(key, i, is_constant(map.regions[each.region]), each.independent);
-      }
-    }
+    return {};
   }
 
   /// A few bytes can declare a region of billions of lines, and each of those would take memory.
@@ -186,12 +116,9 @@ class resolver {
     return {};
   }
 
-  function_matcher matcher_;
-  /// Nothing for a path that is not wanted.
-  std::map<std::string_view, std::optional<source_sums>> by_path_;
-  /// For each path of each mapping, its place in by_path_ once that is known.
-  std::vector<std::vector<std::optional<source_sums>*>> slots_;
-  std::vector<file_state> files_;
+  std::shared_ptr<const match_input> input_;
+  sums_by_path by_path_;
+  std::size_t found_ = 0;
   std::vector<const source_sums*> sources_;
   bool succeeded_ = false;
 };

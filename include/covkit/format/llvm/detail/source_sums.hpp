@@ -62,6 +62,14 @@ class branch_sums {
     nodes_[node].is_branch = true;
   }
 
+  void absorb(const branch_sums& other) {
+    std::vector<std::uint32_t> here;  // A parent always comes before its children.
+    for (const tree_node& each : other.nodes_) {
+      here.push_back(node(each.parent == none ? none : here[each.parent], each.place));
+      if (each.is_branch) add(here.back(), each.sum);
+    }
+  }
+
   /// The k-th branch of a line is block k, with the ids 2k for true and 2k+1 for false.
   void write(count_clamp& clamp, file_builder& into) const {
     std::uint32_t line = 0;
@@ -132,11 +140,17 @@ struct decision_key {
 
 class decision_sums {
  public:
-  void add(const decision_key& key, std::size_t index, bool constant, bool independent) {
+  void add(const decision_key& key, std::size_t index, bool constant, std::uint64_t shown) {
     std::vector<condition_sum>& conditions = decisions_[key];
     conditions.resize(key.size);
     conditions[index].constant &= constant;
-    conditions[index].shown += independent ? 1 : 0;
+    conditions[index].shown += shown;
+  }
+
+  void absorb(const decision_sums& other) {
+    for (const auto& [key, conditions] : other.decisions_) {
+      for (std::size_t i = 0; i < conditions.size(); ++i) add(key, i, conditions[i].constant, conditions[i].shown);
+    }
   }
 
   /// A tracefile knows a decision only by its line and size, so a second one goes on with the
@@ -175,6 +189,17 @@ struct source_sums {
   branch_sums branches = {};
   decision_sums decisions = {};
 };
+
+inline void absorb(source_sums& into, const source_sums& other) {
+  for (std::size_t i = 0; i < other.functions.size(); ++i) {
+    into.functions.push(other.functions.keys[i], other.functions.counts[i]);
+  }
+  into.clamp.negative |= other.clamp.negative;
+  into.clamp.saturated |= other.clamp.saturated;
+  for (const counted_range& range : other.ranges.ranges()) into.ranges.add(range);
+  into.branches.absorb(other.branches);
+  into.decisions.absorb(other.decisions);
+}
 
 /// Turns sums into records. It keeps its memory from one file to the next.
 class source_finisher {
