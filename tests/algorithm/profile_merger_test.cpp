@@ -2,6 +2,8 @@
 #include <random>
 #include <string>
 
+#include <covkit/core/detail/parallel.hpp>
+
 #include "support/profiles.hpp"
 
 namespace profile_merger_test {
@@ -106,8 +108,8 @@ TEST_CASE("profile merge: kinds that do not mix are an error that names both fil
 
 TEST_CASE("profile merge: runs of different raw versions add up") {
   const covkit::profile mixed =
-      must(merge_profiles({profile_data("clang-13/run1.profraw"), profile_data("clang-19/run2.profraw")}));
-  CHECK(as_text(mixed) == profile_data("clang-19/expected.proftext"));
+      must(merge_profiles({profile_data("clang-13/run1.profraw"), profile_data("clang-17/run2.profraw")}));
+  CHECK(as_text(mixed) == profile_data("clang-17/expected.proftext"));
 }
 
 TEST_CASE("profile merge: the input of lowest rank wins a mismatch, whichever arrives first") {
@@ -148,6 +150,17 @@ TEST_CASE("profile merge: more binaries than the cache holds lose nothing") {
   CHECK(data.functions().size() == 101);
   for (const covkit::profile_record& record : data.functions())
     CHECK(record.counters[0] == (record.name == "shared" ? 300 : 3));
+}
+
+TEST_CASE("profile merge: threads that push each other's shapes out of the cache lose nothing") {
+  std::vector<std::string> inputs;
+  for (int i = 0; i < 90; ++i) inputs.push_back(as_raw(concat("shared 1 1 1 own", i, " 1 1 1")));
+  covkit::profile_merger merger;
+  covkit::detail::parallel_for(
+      900, 8, [&](std::size_t i, std::size_t) { must(merger.add(raw_reader(inputs[i * i / 7 % inputs.size()]))); });
+  const covkit::profile data = finish(merger);
+  CHECK(data.find(covkit::detail::md5_prefix("shared"))[0].counters[0] == 900);
+  CHECK(covkit::llvm::summarize(data).total == 1800);
 }
 
 TEST_CASE("profile merge: neither order nor grouping through indexed files changes the bytes") {

@@ -28,6 +28,7 @@ struct profile_storage {
   std::vector<profile_record> functions;
   std::vector<std::uint64_t> counters;
   std::vector<std::vector<value_count>> values;
+  std::vector<string_arena> names;
   string_arena bytes;
 };
 

@@ -138,6 +138,15 @@ inline std::span<const value_count> take_site(std::span<const value_count>& valu
   return taken;
 }
 
+/// Unites the flags, and the bounds on the version.
+inline void add_meaning(profile_info& sum, const profile_info& info) noexcept {
+  sum.flags |= info.flags;
+  sum.version = std::max(sum.version, info.version);
+  if (sum.last_version == 0 || (info.last_version != 0 && info.last_version < sum.last_version)) {
+    sum.last_version = info.last_version;
+  }
+}
+
 template <class Item>
 void sort_unique(std::vector<Item>& items) {
   std::sort(items.begin(), items.end());

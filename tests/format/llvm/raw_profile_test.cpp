@@ -95,6 +95,7 @@ TEST_CASE("profraw: each broken field is an error that stays") {
       {patched<std::uint32_t>(ir, values_at + 8, 2), error_code::malformed, "other sites than its record"},
       {patched<std::uint8_t>(ir, values_at + 16, 200), error_code::truncated, "a site of the value data"},
       {good + "trailing junk", error_code::malformed, "expected the magic number"},
+      {good + profile_data("clang-18-mcdc/run1.profraw"), error_code::mismatch, "mixes MC/DC bitmaps"},
       {good + ir, error_code::mismatch, "mixes front-end and IR"},
       {profile_data("other/correlated.profraw"), error_code::no_data, "needs its binary"}};
   for (const auto& [bytes, code, part] : cases) {

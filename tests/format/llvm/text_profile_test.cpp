@@ -52,6 +52,12 @@ TEST_CASE("proftext: errors give the line, what was expected and what was found"
   }
 }
 
+TEST_CASE("proftext: text that stops inside a record is truncated") {
+  for (const char* text : {"f\n# Func Ha", "f\n1\n2\n5\n", "f\n1\n1\n5\n1\n0\n1\n1\nhalf_a_na"}) {
+    check_fails(merge_profiles({text}), error_code::truncated, "in0:");
+  }
+}
+
 TEST_CASE("proftext: a name that would not read back is refused") {
   const std::vector<std::uint64_t> counts{1};
   for (const char* name : {"#f", ":ir", "12", "$1", "a\nb", "f "}) {

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -50,8 +50,8 @@ class profile_facts {
   void add(const profile_info& info, bool has_functions, bool has_bitmaps, std::uint64_t weight,
            const source_ptr& from) {
     add_meaning(has_functions ? sum_ : blank_, info);
-    unite(sum_.binary_ids, info.binary_ids);
-    unite(sum_.vtable_names, info.vtable_names);
+    binary_ids_.insert(info.binary_ids.begin(), info.binary_ids.end());
+    vtable_names_.insert(info.vtable_names.begin(), info.vtable_names.end());
     add_traces(info, weight);
     if (!has_functions) return;
     any_functions_ = true;
@@ -74,6 +74,8 @@ class profile_facts {
     }
     if (!any_functions_) add_meaning(sum_, blank_);
     sum_.bitmap_version = firsts_[old_bitmaps] ? 11 : firsts_[new_bitmaps] ? 12 : 0;
+    sum_.binary_ids.assign(binary_ids_.begin(), binary_ids_.end());
+    sum_.vtable_names.assign(vtable_names_.begin(), vtable_names_.end());
     sample_traces(sum_.traces);
     if (!sum_.traces.empty()) sum_.flags |= profile_flag::temporal;
     return std::move(sum_);
@@ -93,23 +95,6 @@ class profile_facts {
     if (!firsts_[which] || from->rank < firsts_[which]->rank) firsts_[which] = from;
   }
 
-  static void add_meaning(profile_info& sum, const profile_info& info) noexcept {
-    sum.flags |= info.flags;
-    sum.version = std::max(sum.version, info.version);
-    if (info.last_version != 0 && (sum.last_version == 0 || info.last_version < sum.last_version))
-      sum.last_version = info.last_version;
-  }
-
-  static void unite(std::vector<std::string>& sorted, const std::vector<std::string>& more) {
-    std::vector<std::string> fresh;
-    for (const std::string& each : more) {
-      if (!std::binary_search(sorted.begin(), sorted.end(), each)) fresh.push_back(each);
-    }
-    sort_unique(fresh);
-    const auto first_fresh = sorted.insert(sorted.end(), fresh.begin(), fresh.end());
-    std::inplace_merge(sorted.begin(), first_fresh, sorted.end());
-  }
-
   void add_traces(const profile_info& info, std::uint64_t weight) {
     constexpr std::size_t longest_trace = 10000;  // As in llvm-profdata.
     constexpr std::size_t most_waiting = 200;
@@ -123,6 +108,8 @@ class profile_facts {
 
   profile_info sum_;
   profile_info blank_;
+  std::set<std::string> binary_ids_;
+  std::set<std::string> vtable_names_;
   bool any_functions_ = false;
   std::array<source_ptr, kinds> firsts_;
 };

@@ -40,7 +40,7 @@ class profile_resolver {
       name_start = out_->functions.size();
     }
     out_->info = std::move(info);
-    out_->bytes.adopt(std::move(table_->names().storage()));
+    out_->names = table_->names().release();
     return profile(std::move(out_));
   }
 

@@ -18,9 +18,16 @@
 namespace covkit::detail::profile_merging {
 
 struct shape_sums {
-  explicit shape_sums(std::string bytes) : shape(std::move(bytes)) {}
+  explicit shape_sums(const profile_block& block)
+      : shape(block.shape()), size(shape.size() + size_of(block.arrays())) {}
+
+  static std::size_t size_of(const block_arrays& arrays) noexcept {
+    return arrays.counters.bytes().size() + arrays.uniform_counters.bytes().size() + arrays.bitmap.size();
+  }
 
   const std::string shape;
+  /// About that of the block, as a measure of the memory held.
+  const std::size_t size;
 
   /// Guards all below, but for the layout once it is ready: only its wave sizes change then.
   std::mutex mutex;
@@ -98,7 +105,7 @@ class shape_cache {
       if (std::find(seen->begin(), seen->end(), each) != seen->end()) continue;
       if (const likeness how = block.compare(each->shape); how != likeness::different) return {each, how};
     }
-    const auto fresh = std::make_shared<shape_sums>(block.shape());
+    const auto fresh = std::make_shared<shape_sums>(block);
     enter(fresh, evicted);
     return {fresh, likeness::identical};
   }
@@ -123,11 +130,11 @@ class shape_cache {
   void enter(const shape_ptr& fresh, std::vector<shape_ptr>& evicted) {
     constexpr std::size_t most_shapes = 64;
     constexpr std::size_t spare_bytes = std::size_t{4} << 20;
-    largest_ = std::max(largest_, fresh->shape.size());
+    largest_ = std::max(largest_, fresh->size);
     shape_list list{fresh};
-    std::size_t bytes = fresh->shape.size();
+    std::size_t bytes = fresh->size;
     for (const shape_ptr& each : *shapes_) {
-      bytes += each->shape.size();
+      bytes += each->size;
       (list.size() < most_shapes && bytes <= spare_bytes + 2 * largest_ ? list : evicted).push_back(each);
     }
     shapes_ = std::make_shared<shape_list>(std::move(list));

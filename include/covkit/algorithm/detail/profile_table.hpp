@@ -88,21 +88,22 @@ class name_table {
 
   std::string_view keep(std::uint64_t name_hash, std::string_view name) {
     const std::string_view known = find(name_hash);
-    return known.empty() ? names_.emplace_back(name_hash, storage_.keep(name)).second : known;
+    return known.empty() ? names_.emplace_back(name_hash, storage_.front().keep(name)).second : known;
   }
 
   void adopt(found_names&& found) {
-    storage_.adopt(std::move(found.storage));
+    if (!found.names.empty()) storage_.push_back(std::move(found.storage));
     if (names_.empty()) names_.swap(found.names);
     names_.insert(names_.end(), found.names.begin(), found.names.end());
   }
 
-  string_arena& storage() noexcept { return storage_; }
+  /// The names stay where they are, and the table is of no more use.
+  std::vector<string_arena> release() noexcept { return std::move(storage_); }
 
  private:
   hash_index index_;
   std::vector<std::pair<std::uint64_t, std::string_view>> names_;
-  string_arena storage_;
+  std::vector<string_arena> storage_ = std::vector<string_arena>(1);
 };
 
 /// How a record comes to the table.

@@ -24,6 +24,7 @@ inline profile_format text_profile_format(std::string_view bytes) {
   if (first == "---" && (lines.peek().starts_with("HeapProfileRecords") || lines.peek().starts_with("DataAccess")))
     return profile_format::memprof;
   if (llvm_profile::parse_text_number(lines.peek())) return profile_format::text;
+  if (lines.at_end() && contains(bytes, "\n# Func")) return profile_format::text;  // Cut in its first record.
   // NAME:SAMPLES:HEAD_SAMPLES, and then indented lines.
   const std::size_t last = first.rfind(':');
   const std::size_t middle = first.substr(0, last).rfind(':');

@@ -212,6 +212,18 @@ inline result<void> check_module(const raw_sections& module, const raw_sections&
   return {};
 }
 
+// A program and its libraries may come from different compilers.
+inline result<void> add_module_info(profile_info& info, const raw_sections& module, const std::string& file) {
+  const profile_info own = raw_info(module.version_word);
+  add_meaning(info, own);
+  if (module.bitmap.empty() && module.uniform_counters.empty()) return {};
+  if (info.bitmap_version != 0 && info.bitmap_version != own.bitmap_version) {
+    return error{error_code::mismatch, "the file mixes MC/DC bitmaps of LLVM 18 with those of later releases", {file}};
+  }
+  info.bitmap_version = own.bitmap_version;
+  return {};
+}
+
 /// What a block_reader reads: the modules of one run.
 inline result<block_input> open_raw_blocks(std::span<const raw_sections> modules, const read_options& options) {
   block_input input;
@@ -220,6 +232,7 @@ inline result<block_input> open_raw_blocks(std::span<const raw_sections> modules
       std::find_if(modules.begin(), modules.end(), [](const raw_sections& m) { return !m.records.empty(); });
   const raw_sections& first = used == modules.end() ? modules.front() : *used;
   profile_info& info = input.info = raw_info(first.version_word);
+  info.bitmap_version = 0;
   std::vector<std::pair<std::uint64_t, std::uint64_t>> entered;
   for (const raw_sections& module : modules) {
     COVKIT_TRY(check_module(module, first, options.name));
@@ -227,7 +240,7 @@ inline result<block_input> open_raw_blocks(std::span<const raw_sections> modules
     COVKIT_TRY(for_each_name(module.read(module.vtable_names), options,
                              [&](std::string_view name) { info.vtable_names.emplace_back(name); }));
     if (module.records.empty()) continue;
-    info.flags |= module.version_word & known_flags;
+    COVKIT_TRY(add_module_info(info, module, options.name));
     auto block = std::make_unique<const raw_block>(module, options);
     if (module.has(profile_flag::temporal)) COVKIT_TRY(block->read_timestamps(entered));
     input.blocks.push_back(std::move(block));

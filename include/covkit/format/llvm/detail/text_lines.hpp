@@ -38,9 +38,13 @@ inline std::optional<std::uint64_t> parse_text_number(std::string_view text) noe
 /// Skips comments and empty lines, and looks one line ahead.
 class text_lines {
  public:
-  explicit text_lines(std::string_view text) noexcept : rest_(without_bom(text)) { take(); }
+  explicit text_lines(std::string_view text) noexcept : rest_(without_bom(text)), unended_(!text.ends_with('\n')) {
+    take();
+  }
 
   bool at_end() const noexcept { return next_.empty(); }
+  /// Also if there is a last line to peek at, but the text stops inside it.
+  bool may_be_cut() const noexcept { return at_end() || (rest_.empty() && unended_); }
   std::string_view peek() const noexcept { return next_; }
   /// Of the line that peek() shows; at the end, of the last line.
   std::uint64_t number() const noexcept { return number_; }
@@ -57,6 +61,7 @@ class text_lines {
 
  private:
   std::string_view rest_;
+  bool unended_;
   std::string_view next_;
   std::uint64_t number_ = 0;
 };
