@@ -139,6 +139,12 @@ TEST_CASE("lcov: a section cut anywhere is truncated or warned of, whether it is
               error_code::truncated, "section for a");
 }
 
+TEST_CASE("lcov: a file with no denominator still has none after a round trip, until a baseline joins it") {
+  const std::string written = to_tracefile(parse_tracefile("SF:a\n#executed-only\nDA:1,1\nend_of_record\n"));
+  CHECK(summarize(parse_tracefile(written)).lines == tally{0, 0});
+  CHECK(summarize(parse_tracefile(written + "SF:a\nDA:1,0\nDA:2,0\nend_of_record\n")).lines == tally{2, 1});
+}
+
 TEST_CASE("lcov: a line end in a path cannot smuggle in a record") {
   file_builder builder;
   builder.start({.path = "a\nDA:1,1"});

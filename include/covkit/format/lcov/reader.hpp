@@ -75,6 +75,7 @@ class reader {
         --line_;
         line = end_of_record;
       }
+      if (line == detail::tracefile::executed_only_mark) return record{line, "#", {}};
       if (line.empty() || (line.front() == '#' && !detail::contains(line, "\r"))) continue;
       const std::string_view tag = line.substr(0, line.find(':'));
       if (tag.size() == line.size() || !std::all_of(tag.begin(), tag.end(), is_word_byte)) return record{line, {}, {}};
@@ -84,12 +85,6 @@ class reader {
   }
 
   static bool is_word_byte(char c) noexcept { return detail::is_letter(c) || detail::is_digit(c) || c == '_'; }
-  static bool opens_section(std::string_view tag) noexcept { return tag == "SF" || tag == "KF"; }
-  static bool is_total(std::string_view tag) noexcept {
-    return tag == "LF" || tag == "LH" || tag == "FNF" || tag == "FNH" || tag == "BRF" || tag == "BRH" || tag == "MCF" ||
-           tag == "MCH";
-  }
-
   bool line_is_cut() const noexcept { return at_ > whole_lines_end_; }
 
   result<bool> open_section() {
@@ -97,7 +92,7 @@ class reader {
       if (detail::contains(next->whole, "\r")) {
         return malformed("lines end in a lone carriage return; convert them to LF or CR LF");
       }
-      if (opens_section(next->tag)) {
+      if (detail::tracefile::opens_section(next->tag)) {
         if (next->fields.empty()) return malformed("SF record: expected a path, found nothing");
         path_ = detail::fold_path(detail::trim(next->fields));
         return any_section_ = true;
@@ -106,7 +101,7 @@ class reader {
         set_test_name(next->fields);
       } else if (detail::tracefile::is_point_tag(next->tag) || next->tag == "VER") {
         return malformed(detail::concat(next->tag, " record outside a section: expected SF before it"));
-      } else if (next->whole != end_of_record && !is_total(next->tag)) {
+      } else if (next->whole != end_of_record && !detail::tracefile::is_total(next->tag)) {
         if (!any_section_ && !stray_) stray_ = unrecognised(*next);
         COVKIT_TRY(skip_unknown(*next));
       }
@@ -126,7 +121,8 @@ class reader {
   bool has_points() {
     const auto start = std::pair(at_, line_);
     std::optional<record> next = next_record();
-    while (next && !detail::tracefile::is_point_tag(next->tag) && !next->tag.empty() && !opens_section(next->tag)) {
+    while (next && !detail::tracefile::is_point_tag(next->tag) && !next->tag.empty() &&
+           !detail::tracefile::opens_section(next->tag)) {
       next = next_record();
     }
     std::tie(at_, line_) = start;
@@ -158,7 +154,7 @@ class reader {
       section_.scan(at_, whole_lines_end_, line_);
       const auto before = std::pair(at_, line_);
       const auto next = next_record();
-      if (!next || opens_section(next->tag)) {
+      if (!next || detail::tracefile::opens_section(next->tag)) {
         COVKIT_ASSIGN(const file_view* file, close_section(listener));
         const tally lines = detail::tally_of(file->lines);
         if (stated_found != lines.found || stated_hit != lines.hit) return truncated();
@@ -170,7 +166,7 @@ class reader {
       if (next->whole == end_of_record) return close_section(listener);
       if (next->tag == "LF") stated_found = detail::parse_number(detail::trim(next->fields));
       if (next->tag == "LH") stated_hit = detail::parse_number(detail::trim(next->fields));
-      if (is_total(next->tag)) continue;
+      if (detail::tracefile::is_total(next->tag)) continue;
       if (line_is_cut()) return truncated();
       COVKIT_TRY(read_record(*next, listener));
     }
@@ -180,6 +176,10 @@ class reader {
     if (detail::tracefile::is_point_tag(next.tag)) return section_.record(next.tag, next.fields, on_warning);
     if (next.tag == "TN") {
       set_test_name(next.fields);
+      return {};
+    }
+    if (next.tag == "#") {
+      section_.about().executed_only = true;
       return {};
     }
     if (next.tag != "VER") return skip_unknown(next);

@@ -16,6 +16,7 @@
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/stream.hpp>
+#include <covkit/format/lcov/detail/tags.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/totals.hpp>
 
@@ -43,6 +44,7 @@ class writer {
     const tracefile_dialect dialect = options_.dialect.value_or(std::max(file.dialect, least_dialect_));
     const bool strict = options_.dialect == tracefile_dialect::lcov1;
     out_ << "TN:" << file.test_name << "\nSF:" << file.path << '\n';
+    if (file.executed_only) out_ << detail::tracefile::executed_only_mark << '\n';
     if (!file.version.empty() && !strict) out_ << "VER:" << file.version << '\n';
     write_functions(file.functions, dialect);
     write_branches(file, dialect, strict);

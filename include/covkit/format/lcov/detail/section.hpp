@@ -14,13 +14,10 @@
 #include <vector>
 
 #include <covkit/format/lcov/detail/count.hpp>
+#include <covkit/format/lcov/detail/tags.hpp>
 #include <covkit/model/file_builder.hpp>
 
 namespace covkit::detail::tracefile {
-
-constexpr bool is_point_tag(std::string_view tag) noexcept {
-  return tag == "DA" || tag == "BRDA" || tag == "FN" || tag == "FNDA" || tag == "FNL" || tag == "FNA" || tag == "MCDC";
-}
 
 /// A place in a text whose last byte is a line end, so that no scan needs to test for the end.
 struct scanner {
