@@ -1,0 +1,51 @@
+#!/bin/sh
+# Runs each example on real data. Usage: examples.sh EXAMPLES_FOLDER COVKIT
+set -eux
+examples=$1
+covkit=$2
+data=$(cd "$(dirname "$0")/data" && pwd)
+sample=$data/../../examples/sample
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+line_counts() { grep '^DA:' "$1" | sort; }
+
+"$examples/merge_tracefiles" "$sample"/shard?.info >total.info
+"$covkit" merge "$sample"/shard?.info | cmp - total.info
+test "$("$examples/patch_coverage" total.info "$sample/pr.diff" . 70)" = src/ring.c:5-6
+"$examples/own_sink" "$sample/shard2.info" | grep -x 'src/parse.c:10 ran 5 times'
+
+"$examples/capture" "$data/gcov/gcc-12" gcc.info
+test "$(line_counts gcc.info)" = "$(line_counts "$data/gcov/gcc-12/expected.info")"
+
+clang=$data/mapping/clang-22
+"$examples/llvm_to_lcov" clang.info "$clang/program" "$clang"/*.profraw
+test "$(line_counts clang.info)" = "$(line_counts "$clang/expected-22.info")"
+
+"$examples/merge_profiles" "$data/profiles/clang-22" merged.profdata
+"$covkit" profile merge merged.profdata -o merged.proftext
+cmp merged.proftext "$data/profiles/clang-22/expected.proftext"
+
+"$examples/sections_to_profraw" "$data/hip/rdc/sections/dev0.bundle0" device.profraw
+"$covkit" profile show --all-functions device.profraw | grep addk
+
+"$examples/call_graph" "$data/callgrind/dispatch/profile.callgrind" handle_b 'test_*' | grep 'test_b.* handle_b'
+
+if [ -x "$examples/mpi_merge" ]; then
+  set -- "$data"/lcov/producers/lcov-*.info "$data"/lcov/producers/llvm*.info "$sample"/shard?.info
+  "$covkit" merge "$@" -o one.info
+  for profiles in clang-22 clang-18-mcdc clang-23-ir; do
+    runs=$data/profiles/$profiles
+    "$covkit" profile merge "$runs"/*.profraw "$runs"/*.profraw "$runs"/*.profraw -o "$profiles.profdata"
+  done
+  for ranks in 1 3 4; do
+    mpiexec -n "$ranks" "$examples/mpi_merge" many.info "$@"
+    cmp many.info one.info
+    for profiles in clang-22 clang-18-mcdc clang-23-ir; do
+      runs=$data/profiles/$profiles
+      mpiexec -n "$ranks" "$examples/mpi_merge" many.profdata "$runs"/*.profraw "$runs"/*.profraw "$runs"/*.profraw
+      cmp many.profdata "$profiles.profdata"
+    done
+  done
+fi
