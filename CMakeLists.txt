@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 
-file(STRINGS include/covkit/core/version.hpp covkit_version_line REGEX "version = ")
-string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" covkit_version "${covkit_version_line}")
+include(cmake/version.cmake)
 project(covkit VERSION ${covkit_version} DESCRIPTION "Reads, merges, filters and compares coverage data" LANGUAGES CXX)
 
 option(COVKIT_BUILD_CLI "Build the covkit command" ${PROJECT_IS_TOP_LEVEL})
