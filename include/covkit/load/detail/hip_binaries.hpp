@@ -64,9 +64,11 @@ std::string some_of(const Names& names) {
   constexpr std::size_t most = 8;
   std::string text;
   std::size_t shown = 0;
-  for (const auto& name : names) {
+  for (const std::string_view name : names) {
     if (shown == most) return concat(text, " and ", names.size() - most, " more");
-    text += concat(shown++ == 0 ? "" : ", ", printable(demangle(name)));
+    // The file tells apart static functions of one name.
+    const std::string_view file = name.substr(0, name.size() - without_file_prefix(name).size());
+    text += concat(shown++ == 0 ? "" : ", ", printable(concat(file, demangle(name))));
   }
   return text;
 }

@@ -20,15 +20,15 @@ namespace covkit::detail::hip_load {
 
 class census {
  public:
-  /// `merged` says that a profile was no raw one, and so may be sparse or hold both sides.
-  census(const program& code, std::span<const layer> layers, bool merged) : layers_(layers), merged_(merged) {
+  census(const program& code, std::span<const layer> layers, std::span<const profile_file> files)
+      : layers_(layers), merged_(first_of(files, side::both) != nullptr) {
     for_each_function(code.host, [&](const covmap::mapped_function& function) {
       if (!function.placeholder) on_host_.push_back(id_of(function));
     });
     sort_unique(on_host_);
     for (const layer& each : layers) count(each);
     sort_unique(on_device_);
-    find_uncollected(code.images);
+    find_uncollected(code, files);
   }
 
   /// Whether the function has a part in the layer's result.
@@ -94,19 +94,24 @@ class census {
 
   // A drain writes a record for every kernel, even one that never ran. So a function that has counters
   // in a drained image, but no record, was passed over.
-  void find_uncollected(std::span<const device_image> images) {
+  void find_uncollected(const program& code, std::span<const profile_file> files) {
+    std::set<std::string_view> ran_on;
+    for (const std::string& target : code.targets) {
+      const auto is_from = [&](const profile_file& file) { return may_come_from(file, target); };
+      if (std::any_of(files.begin(), files.end(), is_from)) ran_on.insert(target);
+    }
     std::map<std::pair<std::string_view, std::uint64_t>, std::size_t> holders;
-    for (const device_image& image : images) {
+    for (const device_image& image : code.images) {
       for (const std::uint64_t kernel : image.kernels) ++holders[{image.target, kernel}];
     }
-    for (const device_image& image : images) {
+    for (const device_image& image : code.images) {
       const auto is_collected = [&](std::uint64_t name) { return collected_.contains(name); };
       // A template kernel's record may come from another image that has it too.
       const auto proves = [&](std::uint64_t name) { return is_collected(name) && holders[{image.target, name}] == 1; };
       const auto& kernels = image.kernels;
       const bool drained = std::any_of(kernels.begin(), kernels.end(), proves) ||
                            (!kernels.empty() && std::all_of(kernels.begin(), kernels.end(), is_collected));
-      if (drained) add_uncollected(image);
+      if (drained && ran_on.contains(image.target)) add_uncollected(image);
     }
   }
 
@@ -137,6 +142,7 @@ class census {
   }
 
   std::span<const layer> layers_;
+  /// Some profile is not a raw one of one side, and so may be sparse or hold both sides.
   bool merged_;
   bool has_device_counts_ = false;
   // Of real functions, not placeholders.

@@ -37,6 +37,12 @@ struct profile_file {
   std::vector<byte_run> repeats = {};
 };
 
+inline const profile_file* first_of(std::span<const profile_file> files, covkit::side wanted) noexcept {
+  const auto at =
+      std::find_if(files.begin(), files.end(), [=](const profile_file& file) { return file.side == wanted; });
+  return at == files.end() ? nullptr : &*at;
+}
+
 inline bool has_device_prefix(std::string_view path) noexcept {
   const std::string_view name = base_name(path);
   return name.starts_with("amdgpu.") || (name.size() > 3 && name.starts_with("gfx") && is_digit(name[3]));

@@ -70,7 +70,7 @@ class loader {
     layers_ = make_layers(code_, options_.side);
     COVKIT_TRY(merge_pools());
 
-    const census functions(code_, layers_, first_profile(side::both) != nullptr);
+    const census functions(code_, layers_, profiles_);
     COVKIT_TRY(resolve(functions));
     if (const layer* stranger = layer_with_foreign_profile()) {
       return context_.skip(nothing_in_common(names(), stranger->counts.info().flags));
@@ -199,7 +199,7 @@ class loader {
           "that a program built by clang 23 or later writes, or use --side host");
     }
     if (!code_.images.empty() || options_.side == side::host) return;
-    if (const profile_file* orphan = first_profile(side::device)) {
+    if (const profile_file* orphan = first_of(profiles_, side::device)) {
       say("no-device-mapping", orphan->file->name(),
           concat("this device profile is left out, since no binary has a coverage mapping for device code; ",
                  device_advice));
@@ -219,7 +219,7 @@ class loader {
     }
     if (options_.side != side::both) {
       if (const auto mixed = functions.two_sided_names(); !mixed.empty()) {
-        say("sides-merged", first_profile(side::both)->file->name(),
+        say("sides-merged", first_of(profiles_, side::both)->file->name(),
             concat("a merged profile has one record for host and device, so both may count in ", some_of(mixed),
                    "; pass the raw profiles to keep the sides apart"));
       }
@@ -230,12 +230,6 @@ class loader {
       say("unknown-architecture", each.file->name(),
           "only the name of a raw profile tells its architecture, so this one counts whichever device it is from");
     }
-  }
-
-  const profile_file* first_profile(covkit::side of) const noexcept {
-    const auto at =
-        std::find_if(profiles_.begin(), profiles_.end(), [of](const auto& file) { return file.side == of; });
-    return at == profiles_.end() ? nullptr : &*at;
   }
 
   void say(std::string_view kind, const std::string& file, std::string message) {

@@ -79,6 +79,12 @@ inline bool is_wanted(const profile_file& file, const program& code, const load_
   return std::any_of(wanted.begin(), wanted.end(), is_generic) && !any_agrees(code.targets, file.device);
 }
 
+/// Whether the file can hold counts of code for this target.
+inline bool may_come_from(const profile_file& file, std::string_view target) noexcept {
+  return file.side != side::host &&
+         (file.device.empty() || is_generic(target) || amdgpu::targets_agree(target, file.device));
+}
+
 /// The one layer that can have written the file, if that is certain.
 inline const layer* owner_of(const profile_file& file, std::span<const layer> layers) {
   const layer* owner = nullptr;
@@ -94,8 +100,7 @@ inline const layer* owner_of(const profile_file& file, std::span<const layer> la
 /// Sets each layer's pool. One merged profile among the files puts everything into one pool, and one
 /// file of an uncertain device does that for all devices.
 inline std::vector<pool> make_pools(std::span<layer> layers, std::span<const profile_file> files) {
-  const bool sides_apart =
-      std::none_of(files.begin(), files.end(), [](const profile_file& file) { return file.side == side::both; });
+  const bool sides_apart = first_of(files, side::both) == nullptr;
   const bool devices_apart = std::all_of(files.begin(), files.end(), [&](const profile_file& file) {
     return file.side != side::device || owner_of(file, layers) != nullptr;
   });
