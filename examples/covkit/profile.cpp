@@ -121,8 +121,9 @@ covkit::result<int> run_profile(arguments given) {
     COVKIT_TRY(print(concat("covkit ", covkit::version, '\n')));
     return done;
   }
-  if (name != "--help" && name != "-help" && name != "-h")
+  if (name != "--help" && name != "-help" && name != "-h") {
     return bad_value("merge or show (see 'covkit profile --help')", name);
+  }
   COVKIT_TRY(
       print("Usage: covkit profile COMMAND INPUT... [OPTION...]\n\nWorks on counters as the program left them, without "
             "its sources.\n\n"

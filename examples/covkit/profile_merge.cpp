@@ -59,8 +59,9 @@ covkit::result<int> run_profile_merge(arguments given) {
   if (!wanted) return done;
   if (job.output.empty() && format != "text") return misuse(command, "no output given");
   if (is_gcda_input(job.inputs.front().path)) {
-    if (!format.empty() || release != 0 || job.load.sparse)
+    if (!format.empty() || release != 0 || job.load.sparse) {
       return misuse(command, "--format, --for-llvm and --sparse do not apply to .gcda files");
+    }
     COVKIT_TRY(merge_gcda(job.inputs, job.output, job.load));
     return done;
   }

@@ -55,8 +55,9 @@ class profile_printer {
   profile_printer(const covkit::profile& data, const show_request& request, covkit::output_ref out)
       : data_(data), request_(request), out_(out), ir_((data.info().flags & covkit::profile_flag::ir) != 0) {
     for (const profile_record& record : data.functions()) {
-      if (!ir_ || covkit::llvm::is_context_sensitive(record, data.info()) == request.context_sensitive)
+      if (!ir_ || covkit::llvm::is_context_sensitive(record, data.info()) == request.context_sensitive) {
         functions_.push_back(&record);
+      }
     }
     std::sort(functions_.begin(), functions_.end(), [](const profile_record* a, const profile_record* b) {
       return std::tie(a->name, a->hash) < std::tie(b->name, b->hash);
@@ -115,8 +116,9 @@ class profile_printer {
     for (const std::size_t kind : {0U, 2U, 1U}) {
       if (request_.values[kind] && (kind != 1 || record.value_sites[kind] != 0)) kinds.push_back(kind);
     }
-    for (const std::size_t kind : kinds)
+    for (const std::size_t kind : kinds) {
       out_ << "    " << site_labels[kind] << ": " << record.value_sites[kind] << '\n';
+    }
     if (request_.counts) put_counts(record);
     for (const std::size_t kind : kinds) {
       out_ << "    " << value_labels[kind] << " Results:\n";
@@ -132,16 +134,18 @@ class profile_printer {
       out_ << "]\n";
     };
     put_list("counts", [&](std::size_t i) { return record.counters[i]; });
-    if (!record.uniformity.empty())
+    if (!record.uniformity.empty()) {
       put_list("uniformity",
                [&](std::size_t i) { return covkit::detail::is_uniform(record.uniformity, i) ? 'U' : 'D'; });
+    }
     if (record.wave_size != 0) out_ << "    Wave size: " << record.wave_size << '\n';
   }
 
   void put_values(const profile_record& record, covkit::value_kind kind) {
     std::map<std::uint32_t, double> totals;
-    for (const covkit::value_count& each : record.values)
+    for (const covkit::value_count& each : record.values) {
       totals[each.site] += each.kind == kind ? static_cast<double>(each.count) : 0;
+    }
     for (const covkit::value_count& each : record.values) {
       if (each.kind != kind) continue;
       const std::string value = kind == covkit::value_kind::memory_size ? right_aligned(each.value, 4)
@@ -155,9 +159,10 @@ class profile_printer {
   void put_totals(std::size_t shown, const covkit::llvm::profile_summary& summary) {
     const auto bit = [&](std::uint64_t flag) { return (data_.info().flags & flag) != 0 ? '1' : '0'; };
     out_ << "Instrumentation level: " << (ir_ ? "IR" : "Front-end");
-    if (ir_)
+    if (ir_) {
       out_ << "  entry_first = " << bit(covkit::profile_flag::entry_first)
            << "  instrument_loop_entries = " << bit(covkit::profile_flag::loop_entries);
+    }
     if (request_.all_functions || !request_.function.empty()) out_ << "\nFunctions shown: " << shown;
     out_ << "\nTotal functions: " << summary.functions << "\nMaximum function count: " << summary.largest_first_count
          << "\nMaximum internal block count: " << summary.largest_other_count

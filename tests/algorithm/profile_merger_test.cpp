@@ -145,15 +145,18 @@ TEST_CASE("profile merge: a name is found in a chunk that an earlier binary had 
 
 TEST_CASE("profile merge: more binaries than the cache holds lose nothing") {
   std::vector<std::string> inputs;
+  inputs.reserve(300);
   for (int i = 0; i < 300; ++i) inputs.push_back(as_raw(concat("shared 1 1 1 own", i % 100, " 1 1 1")));
   const covkit::profile data = must(merge_profiles(inputs));
   CHECK(data.functions().size() == 101);
-  for (const covkit::profile_record& record : data.functions())
+  for (const covkit::profile_record& record : data.functions()) {
     CHECK(record.counters[0] == (record.name == "shared" ? 300 : 3));
+  }
 }
 
 TEST_CASE("profile merge: threads that push each other's shapes out of the cache lose nothing") {
   std::vector<std::string> inputs;
+  inputs.reserve(90);
   for (int i = 0; i < 90; ++i) inputs.push_back(as_raw(concat("shared 1 1 1 own", i, " 1 1 1")));
   covkit::profile_merger merger;
   covkit::detail::parallel_for(
@@ -164,16 +167,18 @@ TEST_CASE("profile merge: threads that push each other's shapes out of the cache
 }
 
 TEST_CASE("profile merge: neither order nor grouping through indexed files changes the bytes") {
-  std::mt19937 random(5);
+  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   const std::vector<std::string> families[] = {
       {"clang-22", "clang-22-i386", "clang-22-shared", "tokens-continuous"},
       {"clang-19-i386-ir", "clang-23-ir", "clang-22-temporal", "tokens-ir", "tokens-cs"}};
   for (const std::vector<std::string>& family : families) {
     std::vector<std::string> inputs;
-    for (const std::string& name : family)
+    for (const std::string& name : family) {
       inputs.insert(inputs.end(), {profile_data(name + "/run1.profraw"), profile_data(name + "/run2.profraw")});
-    for (int i = 0; i < 250 && family.size() == 5; ++i)
+    }
+    for (int i = 0; i < 250 && family.size() == 5; ++i) {
       inputs.push_back(profile_lines(concat(":ir :temporal_prof_traces 1 1 1 f", i % 70, ", f 1 1 1")));
+    }
     const covkit::profile whole = must(merge_profiles(inputs));
     CHECK(whole.info().traces.size() == (family.size() == 5 ? 100 : 0));
     CHECK(whole.info().traces_seen == (family.size() == 5 ? 252 : 0));

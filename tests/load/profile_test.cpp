@@ -25,9 +25,10 @@ TEST_CASE("load_profile: the thread count changes neither the bytes nor the warn
   const scratch_folder scratch;
   const char* const cases[] = {"clang-9",         "clang-15",       "clang-22",
                                "clang-22-shared", "clang-19-s390x", "clang-22-singlebyte"};
-  for (int i = 0; i < 60; ++i)
+  for (int i = 0; i < 60; ++i) {
     scratch.write(concat(i, ".profraw"),
                   profile_data(concat(cases[i % 6], i % 5 == 0 ? "/merged.profdata" : "/run2.profraw")));
+  }
   const auto outcome = [&](std::size_t threads) {
     warning_list warnings;
     std::uint64_t done = 0;

@@ -64,8 +64,9 @@ inline std::string profile_lines(std::string words) {
 inline std::string as_words(const covkit::profile& data) {
   const std::string text = as_text(data);
   std::string words;
-  for (covkit::detail::llvm_profile::text_lines lines(text); !lines.at_end();)
+  for (covkit::detail::llvm_profile::text_lines lines(text); !lines.at_end();) {
     (words += words.empty() ? "" : " ") += lines.take();
+  }
   return words;
 }
 

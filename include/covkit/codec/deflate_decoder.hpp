@@ -223,8 +223,9 @@ class decoder {
 
   void use_fixed_codes() noexcept {
     std::array<std::uint8_t, 288 + 32> lengths{};
-    for (std::size_t i = 0; i < lengths.size(); ++i)
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
       lengths[i] = i < 144 ? 8 : i < 256 ? 9 : i < 280 ? 7 : i < 288 ? 8 : 5;
+    }
     assign_codes(lengths, 288);
   }
 

@@ -128,8 +128,9 @@ inline std::vector<std::uint64_t> md5_prefixes(std::span<const std::string_view>
         for (std::size_t i = 0; i < 4; ++i) store_word(cell(digests[i], lane), md5_start[i], std::endian::native);
       }
       const char* const next = sources[lane].next();
-      for (std::size_t i = 0; i < 16; ++i)
+      for (std::size_t i = 0; i < 16; ++i) {
         store_word(cell(block[i], lane), load_word<std::uint32_t>(next + 4 * i), std::endian::native);
+      }
     }
     md5_block(digests, block, std::make_index_sequence<64>{});
     for (std::size_t lane = 0; lane < lanes; ++lane) {

@@ -30,8 +30,9 @@ inline result<std::vector<profile_input>> list_profiles(const std::vector<profil
   for (const profile_input& given : inputs) {
     COVKIT_ASSIGN(expanded_inputs found,
                   expand_inputs({given.path}, [](std::string_view name) { return name.ends_with(".profraw"); }));
-    for (const std::string& folder : found.empty_folders)
+    for (const std::string& folder : found.empty_folders) {
       warn(on_warning, "empty-folder", "the folder holds no .profraw file", {folder});
+    }
     for (input& file : found.files) files.emplace_back(std::move(file.path), given.weight);
   }
   return files;
@@ -74,8 +75,9 @@ inline result<profile> load_profiles(const std::vector<profile_input>& inputs, c
   profile_merger merger({.sparse = options.sparse, .on_warning = warnings.handler(files.size())});
   const std::map<std::size_t, error> failures = add_profiles(merger, files, options, hook, warnings);
   if (!failures.empty() && (!options.keep_going || failures.size() == files.size())) return failures.begin()->second;
-  for (const auto& [index, failure] : failures)
+  for (const auto& [index, failure] : failures) {
     warn(options.on_warning, "skipped", "skipped: " + failure.message, failure.where);
+  }
   COVKIT_TRY(merger.finish());
   warnings.flush(options.on_warning);
   return merger.take();

@@ -131,8 +131,9 @@ inline bool is_uniform(std::string_view bits, std::size_t counter) noexcept {
 inline std::span<const value_count> take_site(std::span<const value_count>& values, std::size_t kind,
                                               std::size_t site) noexcept {
   std::size_t size = 0;
-  while (size < values.size() && values[size].kind == static_cast<value_kind>(kind) && values[size].site == site)
+  while (size < values.size() && values[size].kind == static_cast<value_kind>(kind) && values[size].site == site) {
     ++size;
+  }
   const std::span<const value_count> taken = values.first(size);
   values = values.subspan(size);
   return taken;

@@ -109,10 +109,10 @@ TEST_CASE("profdata: each broken field is an error that stays") {
 /// The version written, and "!" after a warning; or the reason for refusing.
 std::string outcome(bool raw, const std::vector<std::string>& names, unsigned release) {
   std::vector<std::string> inputs;
-  for (const std::string& name : names)
-    inputs.push_back(read_data(
-        name.starts_with("hip") ? name
-                                : "profiles/" + name + (covkit::detail::contains(name, "/") ? "" : "/run1.profraw")));
+  for (const std::string& name : names) {
+    const char* const file = covkit::detail::contains(name, "/") ? "" : "/run1.profraw";
+    inputs.push_back(name.starts_with("hip") ? read_data(name) : profile_data(name + file));
+  }
   warning_list warnings;
   std::string bytes;
   const auto done = (raw ? covkit::llvm::write_raw : covkit::llvm::write_indexed)(must(merge_profiles(inputs)), bytes,

@@ -174,8 +174,9 @@ TEST_CASE("profraw: runs of one binary have one shape, wherever it was loaded; o
   }
   const std::string old = profile_data("clang-9/run1.profraw");
   CHECK(compare(old, patched(old, 40, word_at(old, 40) + 8)) == likeness::different);
-  for (const std::size_t field : {0U, 8U, 16U, 40U})
+  for (const std::size_t field : {0U, 8U, 16U, 40U}) {
     CHECK(compare(old, patched(old, 64 + 48 + field, 1)) == likeness::different);
+  }
   CHECK(compare(old, profile_data("clang-11/run1.profraw")) == likeness::different);
 }
 

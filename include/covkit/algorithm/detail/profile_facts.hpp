@@ -35,8 +35,9 @@ inline void sample_traces(std::vector<temporal_trace>& traces) {
   std::vector<std::array<std::uint64_t, 3>> lots;  // Which copy it is, the hash, the position.
   for (std::size_t i = 0; i < traces.size(); ++i) {
     std::uint64_t hash = traces[i].weight;
-    for (const std::uint64_t function : traces[i].functions)
+    for (const std::uint64_t function : traces[i].functions) {
       hash = (hash ^ hash >> 32 ^ function) * 0x9e3779b97f4a7c15U;
+    }
     lots.push_back({i != 0 && traces[i] == traces[i - 1] ? lots.back()[0] + 1 : 0, hash, i});
   }
   std::sort(lots.begin(), lots.end());

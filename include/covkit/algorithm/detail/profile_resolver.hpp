@@ -167,9 +167,10 @@ class profile_resolver {
       record.uniformity = out_->bytes.keep(extras->uniformity);
       record.wave_size = extras->wave_size;
     }
-    if (saturated)
+    if (saturated) {
       warn(on_warning_, "saturated",
            concat("a count of function ", printable(one.name), " overflowed and stays at its largest value"));
+    }
     out_->functions.push_back(record);
   }
 

@@ -42,10 +42,12 @@ class staged_records {
  public:
   result<void> put(const profile_record& given, const std::string& file) {
     COVKIT_ASSIGN(profile_record record, checked(given, file));
-    for (std::string_view* bytes : {&record.name, &record.bitmap, &record.uniformity})
+    for (std::string_view* bytes : {&record.name, &record.bitmap, &record.uniformity}) {
       *bytes = copies_.bytes.keep(*bytes);
-    for (counters_view* counts : {&record.counters, &record.uniform_counters})
+    }
+    for (counters_view* counts : {&record.counters, &record.uniform_counters}) {
       *counts = counters_view(copies_.bytes.keep(counts->bytes()));
+    }
     if (!record.values.empty()) record.values = copies_.values.emplace_back(record.values.begin(), record.values.end());
     copies_.functions.push_back(record);
     return {};

@@ -76,8 +76,9 @@ class indexed_reader {
     const std::uint64_t table = from.u64();
     COVKIT_TRY(from.check("the header", file));
     COVKIT_TRY(format::check_version(word, "indexed", 1, format::newest_indexed_version, file));
-    if (hash_kind != 0)
+    if (hash_kind != 0) {
       return format::unsupported(detail::concat("expected names hashed by MD5, found hash kind ", hash_kind), file);
+    }
     const std::uint32_t version = format::version_of(word);
     info_ = {.flags = word & format::known_flags,
              .version = version,

@@ -30,7 +30,7 @@ class indexed_encoder {
   result<void> write(output_ref out) {
     const std::string summaries = encode_summaries();
     const std::uint64_t header_size =
-        8 * (5U + (version_ >= 8) + (version_ >= 9) + (version_ >= 10) + (version_ >= 12));
+        std::uint64_t{8} * (5U + (version_ >= 8) + (version_ >= 9) + (version_ >= 10) + (version_ >= 12));
     COVKIT_ASSIGN(const std::uint64_t items_end, place_buckets(header_size + summaries.size()));
     const std::uint64_t table_at = items_end + padding(items_end, 8);
     put_words({indexed_magic, version_ | info().flags, 0, 0, table_at});
@@ -111,8 +111,9 @@ class indexed_encoder {
     for (records rest = data_->functions(); !rest.empty();) {
       records bucket = take_bucket(rest);
       const std::size_t names = count_names(bucket);
-      if (names > 0xffff)
+      if (names > 0xffff) {
         return error{error_code::unsupported, "more than 65535 names share a bucket, so their hashes are no MD5s"};
+      }
       name_count_ += names;
       offsets_[static_cast<std::size_t>(bucket[0].name_hash & (offsets_.size() - 1))] = offset;
       for (offset += 2; !bucket.empty();) {
@@ -137,8 +138,9 @@ class indexed_encoder {
                                        std::max(s.largest_first_count, s.largest_other_count),
                                        s.largest_other_count,
                                        s.total};
-      for (const llvm::summary_cutoff& c : s.cutoffs)
+      for (const llvm::summary_cutoff& c : s.cutoffs) {
         words.insert(words.end(), {c.millionths, c.least_count, c.counters});
+      }
       for (const std::uint64_t word : words) append_word(out, word);
     }
     return out;

@@ -37,8 +37,9 @@ class raw_encoder {
       for (const std::string& name : data.info().vtable_names) add_vtable(md5_prefix(name));
     }
     if (data.info().traces.empty()) return;
-    for (const std::uint64_t name_hash : data.info().traces[0].functions)
+    for (const std::uint64_t name_hash : data.info().traces[0].functions) {
       entered_.emplace(name_hash, entered_.size() + 1);
+    }
   }
 
   void add(const profile_record& record, bool device) {
@@ -56,8 +57,9 @@ class raw_encoder {
     const std::size_t slots = add_counters(record);
     set(fields_.counter_count, static_cast<std::uint32_t>(slots));
     store_pointer(records_.data() + start + fields_.function_address, function_address(record.name_hash));
-    for (std::size_t kind = 0; kind < fields_.value_kinds; ++kind)
+    for (std::size_t kind = 0; kind < fields_.value_kinds; ++kind) {
       set(fields_.value_sites + 2 * kind, static_cast<std::uint16_t>(record.value_sites[kind]));
+    }
     if (!record.bitmap.empty()) {
       point(fields_.bitmap_pointer, bitmap_.size());
       set(fields_.bitmap_size, static_cast<std::uint32_t>(record.bitmap.size()));
@@ -198,11 +200,13 @@ inline result<void> check_fits_raw(const profile& data, const warning_handler& o
     if ((data.info().flags & profile_flag::single_byte) == 0) continue;
     for (std::size_t i = 0; i < record.counters.size(); ++i) flattened |= record.counters[i] > 1;
   }
-  if (flattened)
+  if (flattened) {
     warn(on_warning, "profile-data-dropped",
          "single-byte counters hold only 0 and 1 in a raw profile, so larger sums become 1");
-  if (data.info().traces.size() > 1)
+  }
+  if (data.info().traces.size() > 1) {
     warn(on_warning, "profile-data-dropped", "a raw profile holds one temporal trace, so the others are left out");
+  }
   return {};
 }
 

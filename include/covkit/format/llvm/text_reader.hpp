@@ -42,8 +42,9 @@ class text_reader {
     const std::string subject =
         record_.name.empty() ? "" : detail::concat("function ", detail::excerpt(record_.name), ": ");
     const location where{options_.name, lines_.number()};
-    if (lines_.may_be_cut())
+    if (lines_.may_be_cut()) {
       return {error_code::truncated, detail::concat("truncated: ", subject, "expected ", what), where};
+    }
     return {error_code::malformed,
             detail::concat(subject, "expected ", what, ", found ", detail::excerpt(lines_.peek())), where};
   }

@@ -21,8 +21,9 @@ inline profile_format text_profile_format(std::string_view bytes) {
   llvm_profile::text_lines lines(bytes);
   const std::string_view first = lines.take();
   if (first.starts_with(':') && first.size() > 1 && is_letter(first[1])) return profile_format::text;
-  if (first == "---" && (lines.peek().starts_with("HeapProfileRecords") || lines.peek().starts_with("DataAccess")))
+  if (first == "---" && (lines.peek().starts_with("HeapProfileRecords") || lines.peek().starts_with("DataAccess"))) {
     return profile_format::memprof;
+  }
   if (llvm_profile::parse_text_number(lines.peek())) return profile_format::text;
   if (lines.at_end() && contains(bytes, "\n# Func")) return profile_format::text;  // Cut in its first record.
   // NAME:SAMPLES:HEAD_SAMPLES, and then indented lines.
@@ -43,8 +44,9 @@ inline profile_format profile_format_of(std::string_view bytes) {
     if (!bytes.empty() && magic.starts_with(bytes.substr(0, magic.size()))) return format;
   }
   constexpr std::uint64_t sample_magic = 0x5350524f463432;  // "SPROF42", and then a byte for the encoding.
-  if (cursor(bytes.substr(0, 10)).uleb() >> 8 == sample_magic || bytes.starts_with("adcg*704"))
+  if (cursor(bytes.substr(0, 10)).uleb() >> 8 == sample_magic || bytes.starts_with("adcg*704")) {
     return profile_format::sample;
+  }
   if (bytes.starts_with("CTXP")) return profile_format::contextual;
   return text_profile_format(bytes);
 }

@@ -24,8 +24,9 @@ inline result<indexed_item> take_item(cursor& from, const std::string& file) {
   const std::uint64_t data_size = from.u64();
   const indexed_item item{name_hash, from.bytes(name_size), from.sub(data_size)};
   COVKIT_TRY(from.check("an item of the hash table", file));
-  if (name_size == 0 || data_size == 0)
+  if (name_size == 0 || data_size == 0) {
     return malformed("expected a function's name and records, found an empty item", file, item.data.file_offset());
+  }
   return item;
 }
 
@@ -78,8 +79,9 @@ class item_decoder {
       to.bitmap = space.bitmap;
     }
     COVKIT_TRY(from.check("a function's record", file));
-    if (to.counters.empty())
+    if (to.counters.empty()) {
       return malformed(concat("function ", excerpt(to.name), " has no counters"), file, from.file_offset());
+    }
     if (version < 3) return {};
     COVKIT_ASSIGN(to.value_sites, read_value_block(from, space.values, file));
     to.values = space.values;

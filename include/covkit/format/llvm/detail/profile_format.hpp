@@ -54,8 +54,9 @@ inline result<void> check_version(std::uint64_t word, std::string_view format, s
                               "); convert it with its own release's llvm-profdata merge --text"),
                        file);
   }
-  if ((word & memprof_flag) != 0)
+  if ((word & memprof_flag) != 0) {
     return unsupported("the profile holds MemProf data, which covkit does not read", file);
+  }
   if ((word & debug_info_flag) != 0) {
     return unsupported(
         "the profile needs its binary: the function records are in the debug info, which covkit does "

@@ -50,8 +50,9 @@ class raw_block final : public profile_block {
         return past_limit("the number of counters that the functions declare", "declared_items",
                           options_.limits.declared_items, place_of(i));
       }
-      if (function.first_bitmap == block_function::absent && function.bitmap_size > layout.blank_bitmap.size())
+      if (function.first_bitmap == block_function::absent && function.bitmap_size > layout.blank_bitmap.size()) {
         layout.blank_bitmap.resize(function.bitmap_size);
+      }
       for (const std::uint16_t sites : function.value_sites) layout.has_value_sites |= sites != 0;
     }
     return layout;
@@ -127,7 +128,9 @@ class raw_block final : public profile_block {
     return load_word<Word>(record(index) + offset, module_.order);
   }
 
-  location place_of(std::size_t index) const { return {options_.name, 0, module_.offset_of(record(index))}; }
+  location place_of(std::size_t index) const {
+    return {options_.name, 0, module_.offset_of({record(index), fields_.stride})};
+  }
 
   error damaged(std::size_t index, const std::string& how) const {
     return {error_code::malformed, concat("function ", index, ' ', how), place_of(index)};
@@ -139,8 +142,9 @@ class raw_block final : public profile_block {
     std::uint64_t offset = module_.pointer_at(record(index) + pointer) - delta;
     if (!module_.absolute_pointers) offset += index * fields_.stride;
     if (module_.pointer_size == 4) offset &= 0xffffffffU;
-    if ((offset & (size - 1)) == 0 && slice(section, offset, count * size))
+    if ((offset & (size - 1)) == 0 && slice(section, offset, count * size)) {
       return static_cast<std::size_t>(size == 8 ? offset / 8 : offset);
+    }
     return damaged(index, concat("wants ", counted(count * size, "byte"), " of ", what, " at offset ",
                                  static_cast<std::int64_t>(offset), ", but there are ", section.size()));
   }
@@ -166,8 +170,9 @@ class raw_block final : public profile_block {
       COVKIT_ASSIGN(to.first_bitmap, locate(i, fields_.bitmap_pointer, module_.bitmap_delta, module_.bitmap,
                                             to.bitmap_size, 1, "MC/DC bitmap"));
     }
-    for (std::size_t kind = 0; kind < fields_.value_kinds; ++kind)
+    for (std::size_t kind = 0; kind < fields_.value_kinds; ++kind) {
       to.value_sites[kind] = field<std::uint16_t>(i, fields_.value_sites + 2 * kind);
+    }
     return {};
   }
 

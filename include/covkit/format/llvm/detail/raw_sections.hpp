@@ -46,12 +46,13 @@ struct raw_sections {
   /// With -profile-correlate=binary the records and names stay in the executable.
   bool needs_binary() const noexcept { return records.empty() && names.empty() && !counters.empty(); }
 
-  std::optional<std::uint64_t> offset_of(const char* at) const noexcept {
-    const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(at) - reinterpret_cast<std::uintptr_t>(file.data());
+  std::optional<std::uint64_t> offset_of(std::string_view part) const noexcept {
+    const std::uintptr_t offset =
+        reinterpret_cast<std::uintptr_t>(part.data()) - reinterpret_cast<std::uintptr_t>(file.data());
     return !file.empty() && offset <= file.size() ? std::optional<std::uint64_t>(offset) : std::nullopt;
   }
   cursor read(std::string_view section) const noexcept {
-    return cursor(section, order, offset_of(section.data()).value_or(0));
+    return cursor(section, order, offset_of(section).value_or(0));
   }
   std::uint64_t pointer_at(const char* at) const noexcept {
     return pointer_size == 8 ? load_word<std::uint64_t>(at, order) : load_word<std::uint32_t>(at, order);
@@ -62,8 +63,9 @@ struct raw_sections {
 inline std::optional<raw_sections> match_raw_magic(std::string_view bytes) noexcept {
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     const std::uint64_t magic = cursor(bytes, order).u64();
-    if (magic == raw_magic_64 || magic == raw_magic_32)
+    if (magic == raw_magic_64 || magic == raw_magic_32) {
       return raw_sections{.order = order, .pointer_size = magic == raw_magic_64 ? 8U : 4U};
+    }
   }
   return std::nullopt;
 }

@@ -44,8 +44,9 @@ inline bool records_alike(const raw_sections& module, std::string_view others, b
   mask.fill('\xff');
   std::fill_n(mask.data() + layout.function_address, 2 * module.pointer_size, '\0');
   if (layout.wave_size != 0) std::fill_n(mask.data() + layout.wave_size, 2, '\0');
-  if (layout.bitmap_pointer != 0 && module.bitmap.empty())
+  if (layout.bitmap_pointer != 0 && module.bitmap.empty()) {
     std::fill_n(mask.data() + layout.bitmap_pointer, module.pointer_size, '\0');
+  }
   if (skip_counter_pointer) std::fill_n(mask.data() + record_layout::counter_pointer, module.pointer_size, '\0');
   const auto word = [](const char* at) { return load_word<std::uint64_t>(at, std::endian::native); };
   std::uint64_t differences = 0;

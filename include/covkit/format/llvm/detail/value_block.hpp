@@ -42,8 +42,9 @@ inline result<site_counts> read_value_block(cursor& from, std::vector<value_coun
     lowest_kind = kind + 1;
     for (const char size : sizes) {
       cursor entries = block.sub(std::uint64_t{16} * static_cast<unsigned char>(size));
-      while (!entries.at_end())
+      while (!entries.at_end()) {
         values.push_back({static_cast<value_kind>(kind), sites[kind], entries.u64(), entries.u64()});
+      }
       ++sites[kind];
     }
   }
@@ -68,8 +69,9 @@ inline void append_value_block(std::string& out, const profile_record& record, s
     append_word(out, kind, order);
     append_word(out, sites[kind], order);
     const std::span<const value_count> before = rest;
-    for (std::uint32_t site = 0; site < sites[kind]; ++site)
+    for (std::uint32_t site = 0; site < sites[kind]; ++site) {
       out += static_cast<char>(take_site(rest, kind, site).size());
+    }
     out.append(static_cast<std::size_t>(padding(sites[kind], 8)), '\0');
     for (const value_count& each : before.first(before.size() - rest.size())) {
       append_word(out, each.value, order);

@@ -146,8 +146,9 @@ class version_chooser {
 
   result<std::uint32_t> version_for(const release& wanted) const {
     for (const feature& each : features()) {
-      if (wanted.number < each.release)
+      if (wanted.number < each.release) {
         return refusal(concat("it has ", each.name, ", which need LLVM ", each.release));
+      }
     }
     const std::uint32_t least = mixed() ? std::min<std::uint32_t>(last_, 7) : first_;
     // A release that writes raw version 10 itself may be the one that made the data.
