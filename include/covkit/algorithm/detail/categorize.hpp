@@ -1,0 +1,111 @@
+// Pairs the points of one file with those of its base, through the edits between the two.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <covkit/algorithm/diff.hpp>
+#include <covkit/core/detail/demangle.hpp>
+#include <covkit/model/category.hpp>
+
+namespace covkit::detail::differential {
+
+/// Where a line of the base is now. Nothing if the change removed it.
+inline std::optional<std::uint32_t> moved_line(const file_patch& change, std::uint32_t line) noexcept {
+  const auto next = std::partition_point(change.edits.begin(), change.edits.end(),
+                                         [&](const edit& each) { return each.old_line <= line; });
+  if (next == change.edits.begin()) return line;
+  const edit& last = *(next - 1);
+  if (line - last.old_line < last.removed) return std::nullopt;
+  const std::uint64_t moved = std::uint64_t{last.new_line} + last.added + (line - last.old_line - last.removed);
+  if (moved > std::numeric_limits<std::uint32_t>::max()) return std::nullopt;
+  return static_cast<std::uint32_t>(moved);
+}
+
+/// For each point of the base, the index of the same point now.
+using partners = std::vector<std::optional<std::size_t>>;
+
+constexpr std::uint32_t on_line(std::uint32_t /*key*/, std::uint32_t line) noexcept { return line; }
+template <class Key>
+constexpr Key on_line(Key key, std::uint32_t line) noexcept {
+  key.line = line;
+  return key;
+}
+
+/// Edits keep the order of the lines that they leave, so one pass over both columns does it.
+template <class Key>
+partners find_partners(column_view<Key> now, column_view<Key> base, const file_patch& change) {
+  partners found(base.size());
+  for (std::size_t i = 0, at = 0; i < base.size(); ++i) {
+    const auto line = moved_line(change, line_of(base.keys[i]));
+    if (!line) continue;
+    const Key key = on_line(base.keys[i], *line);
+    while (at < now.size() && precedes(now.keys[at], key)) ++at;
+    if (at < now.size() && same_identity(now.keys[at], key)) found[i] = at;
+  }
+  return found;
+}
+
+/// By name, and then without LLVM's file prefix, which a rename changes.
+inline partners find_partners(column_view<function> now, column_view<function> base, const file_patch& change) {
+  partners found(base.size());
+  std::vector<bool> taken(now.size());
+  for (const bool exact : {true, false}) {
+    const auto name = [exact](const function& key) { return exact ? key.name : without_file_prefix(key.name); };
+    std::unordered_map<std::string_view, std::size_t> open;
+    for (std::size_t i = 0; i < base.size(); ++i) {
+      if (!found[i] && moved_line(change, base.keys[i].start_line)) open.emplace(name(base.keys[i]), i);
+    }
+    for (std::size_t at = 0; at < now.size() && !open.empty(); ++at) {
+      const auto same = taken[at] ? open.end() : open.find(name(now.keys[at]));
+      if (same == open.end()) continue;
+      found[same->second] = at;
+      taken[at] = true;
+      open.erase(same);
+    }
+  }
+  return found;
+}
+
+constexpr category of_unchanged(bool was_hit, bool is_hit) noexcept {
+  if (was_hit) return is_hit ? category::still_covered : category::lost;
+  return is_hit ? category::gained : category::still_uncovered;
+}
+
+/// The category of each point of `now`. `counts` also gets the points that only the base has.
+template <class Key>
+std::vector<category> categorize(column_view<Key> now, column_view<Key> base, const file_patch& change,
+                                 category_counts& counts) {
+  std::vector<category> categories(now.size());
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    if (adds_line(change, line_of(now.keys[i]))) {
+      categories[i] = now.counts[i] != 0 ? category::new_covered : category::new_uncovered;
+    } else {
+      categories[i] = now.counts[i] != 0 ? category::included_covered : category::included_uncovered;
+    }
+  }
+  const partners found = find_partners(now, base, change);
+  for (std::size_t i = 0; i < base.size(); ++i) {
+    if (!is_counted(base.keys[i])) continue;
+    const bool was_hit = base.counts[i] != 0;
+    const std::optional<std::size_t> at = found[i];
+    if (at && is_counted(now.keys[*at]) && !adds_line(change, line_of(now.keys[*at]))) {
+      categories[*at] = of_unchanged(was_hit, now.counts[*at] != 0);
+    } else if (moved_line(change, line_of(base.keys[i]))) {
+      ++counts[was_hit ? category::excluded_covered : category::excluded_uncovered];
+    } else {
+      ++counts[was_hit ? category::deleted_covered : category::deleted_uncovered];
+    }
+  }
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    if (is_counted(now.keys[i])) ++counts[categories[i]];
+  }
+  return categories;
+}
+
+}  // namespace covkit::detail::differential
