@@ -1,0 +1,152 @@
+// The words and figures that all coverage reports share.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <covkit/algorithm/compare.hpp>
+#include <covkit/core/detail/utf8.hpp>
+
+namespace covkit::detail::reports {
+
+struct category_name {
+  category which;
+  /// lcov's, for TSV.
+  std::string_view code;
+  /// For JSON.
+  std::string_view key;
+  /// For people.
+  std::string_view words;
+};
+
+inline constexpr std::array<category_name, category_count> category_names{{
+    {category::new_covered, "GNC", "new_covered", "New, covered"},
+    {category::new_uncovered, "UNC", "new_uncovered", "New, not covered"},
+    {category::still_covered, "CBC", "still_covered", "Still covered"},
+    {category::lost, "LBC", "lost", "Lost coverage"},
+    {category::gained, "GBC", "gained", "Gained coverage"},
+    {category::still_uncovered, "UBC", "still_uncovered", "Still not covered"},
+    {category::included_covered, "GIC", "included_covered", "Newly measured, covered"},
+    {category::included_uncovered, "UIC", "included_uncovered", "Newly measured, not covered"},
+    {category::excluded_covered, "ECB", "excluded_covered", "No longer measured, was covered"},
+    {category::excluded_uncovered, "EUB", "excluded_uncovered", "No longer measured, was not covered"},
+    {category::deleted_covered, "DCB", "deleted_covered", "Deleted, was covered"},
+    {category::deleted_uncovered, "DUB", "deleted_uncovered", "Deleted, was not covered"},
+}};
+
+constexpr const category_name& name_of(category which) noexcept {
+  return category_names[static_cast<std::size_t>(which)];
+}
+
+constexpr bool is_new(category which) noexcept {
+  return which == category::new_covered || which == category::new_uncovered;
+}
+
+struct point_kind {
+  std::string_view key;
+  std::string_view title;
+  category_counts category_totals::* counts;
+};
+
+inline constexpr std::array<point_kind, 4> point_kinds{{{"lines", "Lines", &category_totals::lines},
+                                                        {"functions", "Functions", &category_totals::functions},
+                                                        {"branches", "Branches", &category_totals::branches},
+                                                        {"conditions", "Conditions", &category_totals::conditions}}};
+
+/// The gained or lost points of all kinds.
+inline std::uint64_t count_all(const category_totals& counts, category which) noexcept {
+  return counts.lines[which] + counts.functions[which] + counts.branches[which] + counts.conditions[which];
+}
+
+inline bool is_change(const comparison& data) noexcept { return data.has_base() || data.has_patch(); }
+
+/// Whether a report on a change has something to say of the file.
+inline bool is_affected(const compared_file& file) noexcept {
+  return std::any_of(file.lines.begin(), file.lines.end(), is_new) || count_all(file.counts, category::lost) != 0 ||
+         count_all(file.counts, category::gained) != 0;
+}
+
+constexpr std::string_view side_name(side where) noexcept {
+  constexpr std::string_view names[] = {"", "host", "device", "both"};
+  return names[static_cast<std::size_t>(where)];
+}
+
+/// "87.5%", or "-" for a tally of nothing. Only all is 100.0, and only none is 0.0.
+inline std::string rate_text(tally rate) {
+  if (rate.found == 0) return "-";
+  std::uint64_t tenths = (2000 * rate.hit + rate.found) / (2 * rate.found);
+  if (rate.hit != 0 && rate.missed() != 0) tenths = std::clamp<std::uint64_t>(tenths, 1, 999);
+  return concat(tenths / 10, '.', tenths % 10, '%');
+}
+
+enum class grade : std::uint8_t { none, low, medium, high };
+
+/// The bounds are genhtml's: 75% and 90%.
+inline grade grade_of(tally rate) noexcept {
+  if (rate.found == 0) return grade::none;
+  return 10 * rate.hit >= 9 * rate.found ? grade::high : 4 * rate.hit >= 3 * rate.found ? grade::medium : grade::low;
+}
+
+/// The lines of one category, as runs of consecutive numbers.
+inline std::vector<line_range> ranges_of(const compared_file& file, category which) {
+  std::vector<std::uint64_t> others(file.lines.size());
+  for (std::size_t i = 0; i < others.size(); ++i) others[i] = file.lines[i] == which ? 0 : 1;
+  return missed_lines({.lines = {file.now.lines.keys, others}});
+}
+
+inline std::string range_text(line_range range) {
+  return range.first == range.last ? concat(range.first) : concat(range.first, '-', range.last);
+}
+
+/// A path or name on one line. Control characters and bytes that are not UTF-8 appear as \xNN, so
+/// they neither steer a terminal nor make two names look alike.
+inline std::string visible(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const std::size_t length = utf8_length(text);
+    const auto first = static_cast<unsigned char>(text[0]);
+    const bool control =
+        first < 0x20 || first == 0x7f || (length == 2 && first == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0);
+    const std::size_t taken = length == 0 || control ? 1 : length;
+    if (length == 0 || control) {
+      out += "\\x" + hex(first, 2);
+    } else {
+      out += text.substr(0, taken);
+    }
+    text.remove_prefix(taken);
+  }
+  return out;
+}
+
+/// The lines of a source file, without their ends. Element 0 is line 1.
+inline std::vector<std::string_view> split_source(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (text = without_bom(text); !text.empty();) lines.push_back(trim_end(take_until(text, '\n')));
+  return lines;
+}
+
+/// What a change did, a sentence each.
+inline std::vector<std::string> verdict(const comparison& data) {
+  const category_counts& lines = data.counts().lines;
+  std::vector<std::string> sentences;
+  if (const tally changed = lines.changed(); changed.found != 0) {
+    sentences.push_back(
+        concat(changed.hit, " of ", counted(changed.found, "changed line"), " ran (", rate_text(changed), ")."));
+  } else if (data.has_patch()) {
+    sentences.emplace_back("The change touches no measured line.");
+  }
+  if (!data.has_base()) return sentences;
+  sentences.push_back(
+      concat(counted(lines[category::lost], "line"), " lost coverage and ", lines[category::gained], " gained it."));
+  if (lines.base().found != 0 && lines.now().found != 0) {
+    sentences.push_back(concat("Line coverage was ", rate_text(lines.base()), " and is ", rate_text(lines.now()), '.'));
+  }
+  return sentences;
+}
+
+}  // namespace covkit::detail::reports
