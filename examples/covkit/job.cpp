@@ -1,7 +1,5 @@
 #include "job.hpp"
 
-#include <iterator>
-
 #include "commands.hpp"
 #include "console.hpp"
 #include "inputs.hpp"
@@ -25,6 +23,7 @@ std::vector<option> selecting_options(covkit::load_options& load) {
          load.map.push_back({rule.substr(0, equals), rule.substr(equals + 1)});
          return {};
        }},
+      {"--base-folder", "DIR", "where relative source names in gcov notes start", set_text(load.base_folder)},
       {"--no-markers", "", "ignore LCOV_EXCL_* and GCOVR_EXCL_* in the sources", set_flag(load.markers, false)},
       {"--no-exception-branches", "", "drop the branches that only an exception takes",
        set_flag(load.exception_branches, false)},
@@ -65,7 +64,8 @@ std::vector<option> running_options(job& into) {
 std::vector<option> with_shared_options(job& into, std::vector<option> own) {
   into.load.on_warning = say_warning;
   into.load.on_progress = progress_bar();
-  for (const auto& group : {output_options(into.output), selecting_options(into.load), running_options(into)}) {
+  for (const auto& group : {output_options(into.output), layout_options(into.output), selecting_options(into.load),
+                            running_options(into)}) {
     own.insert(own.end(), group.begin(), group.end());
   }
   return own;
@@ -95,7 +95,7 @@ covkit::result<int> run_job(const job& settings, const std::vector<std::string>&
   if (data.empty() && (usual == default_output::table || settings.least_rate)) {
     return covkit::error{covkit::error_code::no_data, "no source file is left after the filters"};
   }
-  COVKIT_TRY(write_outputs(settings.output, data, usual));
+  COVKIT_TRY(write_outputs(settings.output, {data}, usual, settings.load.threads));
   return apply_threshold(settings, data, "lines");
 }
 
