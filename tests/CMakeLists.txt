@@ -12,6 +12,9 @@ target_include_directories(covkit_tests PRIVATE .)
 target_compile_definitions(covkit_tests PRIVATE
   COVKIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" COVKIT_COMMAND="$<TARGET_FILE:covkit_cli>"
   DOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  target_compile_options(covkit_tests PRIVATE -Wno-c2y-extensions) # TEST_CASE() uses __COUNTER__.
+endif()
 if(MINGW)
   target_compile_options(covkit_tests PRIVATE -Wa,-mbig-obj)
 endif()

@@ -2,6 +2,7 @@
 #include <covkit/core/detail/glob.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/path.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/core/detail/utf8.hpp>
 #include <covkit/core/detail/warning_log.hpp>
 
@@ -68,6 +69,17 @@ TEST_CASE("text: only well-formed UTF-8 is kept") {
     CHECK(detail::valid_utf8(bad).size() == 3 * bad.size());
   }
   CHECK(detail::excerpt("a\x1b[0m\n") == "\"a\\x1b[0m\\x0a\"");
+}
+
+TEST_CASE("sorting: equal items keep their order") {
+  for (std::size_t size = 0; size < 200; size += 7) {
+    std::vector<std::pair<std::size_t, std::size_t>> items(size);
+    for (std::size_t i = 0; i < size; ++i) items[i] = {i * 37 % 11, i};
+    auto expected = items;
+    std::sort(expected.begin(), expected.end());
+    detail::sort_stably(items.begin(), items.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    CHECK(items == expected);
+  }
 }
 
 TEST_CASE("warnings: one per kind, with the count and the example of the lowest rank") {
