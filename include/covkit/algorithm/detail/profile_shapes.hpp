@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <covkit/algorithm/detail/profile_table.hpp>
+#include <covkit/algorithm/detail/shared_setup.hpp>
 #include <covkit/model/detail/profile_block.hpp>
 
 namespace covkit::detail::profile_merging {
@@ -29,15 +30,17 @@ struct shape_sums {
   /// About that of the block, as a measure of the memory held.
   const std::size_t size;
 
-  /// Guards all below, but for the layout once it is ready: only its wave sizes change then.
-  std::mutex mutex;
-  bool ready = false;
+  /// Makes the next two. After that only the layout's wave sizes change, under the mutex.
+  shared_setup setup;
+  block_layout layout;
   bool has_bitmaps = false;
+
+  /// Guards all below.
+  std::mutex mutex;
   /// No longer in the cache, so whoever adds must also flush.
   bool retired = false;
   /// Whether the wave sizes in `shape` itself are in the layout.
   bool has_own_wave_sizes = false;
-  block_layout layout;
 
   std::vector<std::uint64_t> counts;
   std::vector<std::uint64_t> uniform_counts;

@@ -114,20 +114,20 @@ class profile_sums {
     std::vector<shape_ptr> evicted;
     shape_cache::match found = shapes_.find(block, evicted);
     retire(std::move(evicted));
-    shape_sums& sums = *found.sums;
-    const std::lock_guard lock(sums.mutex);
-    if (sums.ready) return found;
-    COVKIT_ASSIGN(sums.layout, block.read_layout());
-    std::vector<block_function>& functions = sums.layout.functions;
-    COVKIT_TRY(find_names(block, functions));
-    sums.has_bitmaps =
-        std::any_of(functions.begin(), functions.end(), [](const block_function& f) { return f.bitmap_size != 0; });
-    sums.ready = true;
+    COVKIT_TRY(found.sums->setup.ensure([&] { return explain(block, *found.sums); }));
     return found;
   }
 
+  result<void> explain(const profile_block& block, shape_sums& sums) {
+    COVKIT_ASSIGN(sums.layout, block.read_layout());
+    std::vector<block_function>& functions = sums.layout.functions;
+    sums.has_bitmaps =
+        std::any_of(functions.begin(), functions.end(), [](const block_function& f) { return f.bitmap_size != 0; });
+    return find_names(block, functions, sums.setup);
+  }
+
   // Only names that no earlier input brought are looked for in the block.
-  result<void> find_names(const profile_block& block, std::span<block_function> functions) {
+  result<void> find_names(const profile_block& block, std::span<block_function> functions, shared_setup& setup) {
     std::unique_lock lock(mutex_);
     table_.names().fill_in(functions);
     lock.unlock();
@@ -141,7 +141,8 @@ class profile_sums {
       const std::lock_guard guard(facts_mutex_);
       sound_chunks_.insert(key);
     };
-    COVKIT_TRY(block.read_names(search, {knows, learn}));
+    const auto for_each = [&](std::size_t count, const auto& body) { setup.for_each(count, body); };
+    COVKIT_TRY(block.read_names(search, {knows, learn, for_each}));
     lock.lock();
     table_.names().adopt(std::move(found));
     return {};

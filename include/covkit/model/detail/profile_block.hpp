@@ -7,8 +7,10 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -81,7 +83,7 @@ struct found_names {
   string_arena storage;
 };
 
-/// Collects the names of the functions that have none yet.
+/// Collects the names of the functions that have none yet. Several threads may offer names.
 class name_search {
  public:
   name_search(std::span<block_function> functions, found_names& found) : functions_(functions), found_(&found) {
@@ -95,19 +97,22 @@ class name_search {
         repeats_.emplace_back(i, *first);
       } else {
         index_.insert(functions[i].name_hash, i);
-        ++missing_;
       }
     }
+    missing_ = index_.size();
   }
 
   bool done() const noexcept { return missing_ == 0; }
 
-  void offer(std::uint64_t name_hash, std::string_view name) {
-    const auto at = find(name_hash);
-    if (!at || !functions_[*at].name.empty() || name.empty()) return;
-    functions_[*at].name = found_->names.emplace_back(name_hash, found_->storage.keep(name)).second;
-    if (--missing_ != 0) return;
-    for (const auto& [repeat, first] : repeats_) functions_[repeat].name = functions_[first].name;
+  void offer(std::span<const std::string_view> names, std::span<const std::uint64_t> hashes) {
+    const std::lock_guard lock(mutex_);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const auto at = find(hashes[i]);
+      if (!at || !functions_[*at].name.empty() || names[i].empty()) continue;
+      functions_[*at].name = found_->names.emplace_back(hashes[i], found_->storage.keep(names[i])).second;
+      if (--missing_ != 0) continue;
+      for (const auto& [repeat, first] : repeats_) functions_[repeat].name = functions_[first].name;
+    }
   }
 
   /// The position of a function that is still without a name.
@@ -126,14 +131,21 @@ class name_search {
   found_names* found_;
   hash_index index_;
   std::vector<std::pair<std::size_t, std::size_t>> repeats_;
-  std::size_t missing_ = 0;
+  std::atomic<std::size_t> missing_{0};
+  std::mutex mutex_;
 };
 
-/// Remembers, by a hash of their bytes, the pieces of name tables that were read without error.
-/// Binaries that share object files share these, and their names are most likely known already.
-struct name_memory {
+/// What a merger can offer to the reading of a name table. All of it is safe to call from several threads.
+struct name_aids {
+  /// A memory of the pieces that were read without error, by a hash of their bytes. Binaries that
+  /// share object files share these, and their names are most likely known already.
   std::function<bool(std::uint64_t)> knows = [](std::uint64_t) { return false; };
   std::function<void(std::uint64_t)> learn = [](std::uint64_t) {};
+  /// A loop that threads may share. Its indexes start in order.
+  std::function<void(std::size_t, const std::function<void(std::size_t)>&)> for_each =
+      [](std::size_t count, const std::function<void(std::size_t)>& body) {
+        for (std::size_t i = 0; i < count; ++i) body(i);
+      };
 };
 
 enum class likeness : std::uint8_t {
@@ -157,7 +169,7 @@ class profile_block {
   /// The functions have no names or wave sizes yet. Blocks of one shape give the same layout.
   virtual result<block_layout> read_layout() const = 0;
   /// Fails unless it completes the search.
-  virtual result<void> read_names(name_search& search, const name_memory& memory) const = 0;
+  virtual result<void> read_names(name_search& search, const name_aids& aids) const = 0;
 
   // What differs from run to run.
   virtual block_arrays arrays() const = 0;

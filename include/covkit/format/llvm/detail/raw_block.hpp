@@ -5,8 +5,11 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <utility>
@@ -60,19 +63,26 @@ class raw_block final : public profile_block {
 
   // New chunks go first, since the missing names are most likely there. They are expanded even if
   // nothing is missing, so that damage is found whichever file comes first.
-  result<void> read_names(name_search& search, const name_memory& memory) const override {
+  result<void> read_names(name_search& search, const name_aids& aids) const override {
     COVKIT_ASSIGN(const std::vector<name_chunk> chunks, split_name_table(module_.read(module_.names), options_.name));
-    std::vector<const name_chunk*> known;
-    for (const name_chunk& chunk : chunks) {
-      const std::uint64_t key = hash_bytes(chunk.bytes) + chunk.plain_size;
-      if (memory.knows(key)) {
-        known.push_back(&chunk);
-      } else {
-        COVKIT_TRY(offer_names(chunk, search));
-        memory.learn(key);
-      }
+    std::vector<char> known(chunks.size());
+    std::mutex mutex;
+    std::map<std::size_t, error> failures;
+    std::atomic<std::size_t> stop{chunks.size()};
+    aids.for_each(chunks.size(), [&](std::size_t i) {
+      const std::uint64_t key = hash_bytes(chunks[i].bytes) + chunks[i].plain_size;
+      known[i] = aids.knows(key) ? 1 : 0;
+      if (known[i] != 0 || i > stop) return;
+      const result<void> outcome = offer_names(chunks[i], search);
+      if (outcome) return aids.learn(key);
+      const std::lock_guard lock(mutex);
+      failures.emplace(i, outcome.error());
+      stop = failures.begin()->first;
+    });
+    if (!failures.empty()) return failures.begin()->second;
+    for (std::size_t i = 0; i < chunks.size() && !search.done(); ++i) {
+      if (known[i] != 0) COVKIT_TRY(offer_names(chunks[i], search));
     }
-    for (std::size_t i = 0; i < known.size() && !search.done(); ++i) COVKIT_TRY(offer_names(*known[i], search));
     if (search.done()) return {};
     return damaged(search.first_missing(), "has a name hash that is not in the name table");
   }
@@ -182,8 +192,7 @@ class raw_block final : public profile_block {
     std::vector<std::string_view> batch;
     for (std::string_view rest = names; !rest.empty() && !search.done(); batch.clear()) {
       while (!rest.empty() && batch.size() < batch_size) batch.push_back(take_until(rest, name_separator));
-      const std::vector<std::uint64_t> hashes = md5_prefixes(batch);
-      for (std::size_t i = 0; i < batch.size(); ++i) search.offer(hashes[i], batch[i]);
+      search.offer(batch, md5_prefixes(batch));
     }
     return {};
   }
