@@ -40,8 +40,8 @@ struct snapshot {
 /// With `uneven`, each device has entered other functions, so the wave sizes in the records differ.
 std::vector<snapshot> make_snapshots(const benchmark::State& state, bool uneven) {
   const auto each = static_cast<std::size_t>(state.range(0));
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < functions; ++i) names.push_back("kernel" + std::to_string(i));
+  std::vector<std::string> names(functions);
+  for (std::size_t i = 0; i < functions; ++i) names[i] = "kernel" + std::to_string(i);
   std::vector<snapshot> all(devices);
   for (std::size_t device = 0; device < devices; ++device) {
     snapshot& one = all[device];

@@ -27,8 +27,8 @@ covkit::result<void> convert(const std::string& folder, const std::string& outpu
 
   const std::string_view little_endian = dump["version"].bytes();
   std::uint64_t version = 0;
-  for (auto byte = little_endian.rbegin(); byte != little_endian.rend(); ++byte) {
-    version = version << 8 | static_cast<unsigned char>(*byte);
+  for (std::size_t i = little_endian.size(); i-- != 0;) {
+    version = version << 8 | static_cast<unsigned char>(little_endian[i]);
   }
   const covkit::hip::sections_view sections{.bounds = *bounds,
                                             .data = dump["data"].bytes(),

@@ -187,7 +187,7 @@ class block_decoder {
 
       if (literal_size > literals.size()) return "a sequence takes more literals than there are";
       if (literal_size + match_size > out.room()) return too_long;
-      copy_in_steps(out.at, literals.data(), literal_size);
+      copy_in_steps(out.at, {literals.data(), literal_size});
       literals.remove_prefix(literal_size);
       out.at += literal_size;
 
@@ -204,17 +204,17 @@ class block_decoder {
     return bits.used_up() ? "" : "its sequences do not end with their bits";
   }
 
-  static void copy_in_steps(char* to, const char* from, std::size_t size) noexcept {
+  static void copy_in_steps(char* to, std::string_view from) noexcept {
     std::size_t done = 0;
     do {
-      std::memcpy(to + done, from + done, copy_step);
+      std::memcpy(to + done, from.data() + done, copy_step);
       done += copy_step;
-    } while (done < size);
+    } while (done < from.size());
   }
 
   static void copy_match(char* to, std::size_t distance, std::size_t size) noexcept {
     const char* const from = to - distance;
-    if (distance >= copy_step) return copy_in_steps(to, from, size);
+    if (distance >= copy_step) return copy_in_steps(to, {from, size});
     for (std::size_t i = 0; i < size; ++i) to[i] = from[i];
   }
 
