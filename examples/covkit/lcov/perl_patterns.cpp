@@ -1,0 +1,161 @@
+#include "perl_patterns.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <regex>
+#include <utility>
+
+#include <covkit/core/detail/text.hpp>
+
+namespace cli::lcov {
+namespace {
+
+using covkit::detail::concat;
+using covkit::detail::consume;
+using covkit::detail::contains;
+using covkit::detail::is_digit;
+using covkit::detail::is_letter;
+
+/// libstdc++ recurses for each byte that it matches, so a longer text is searched only this far.
+constexpr std::size_t longest_subject = 4096;
+
+covkit::error bad_pattern(std::string_view whole, std::string_view cause) {
+  return {covkit::error_code::argument, concat(covkit::detail::excerpt(whole), ": ", cause)};
+}
+
+char take_byte(std::string_view& text) { return std::exchange(text, text.substr(1)).front(); }
+
+std::string quoted_literal(std::string_view text) {
+  std::string pattern;
+  for (const char c : text) pattern += contains("^$\\.*+?()[]{}|", {&c, 1}) ? std::string{'\\', c} : std::string{c};
+  return pattern;
+}
+
+/// Escapes that ECMAScript lacks are translated or refused, as std::regex may take them for plain letters.
+covkit::result<std::string> to_ecmascript(std::string_view perl) {
+  std::string pattern;
+  for (std::string_view rest = perl; !rest.empty();) {
+    if (consume(rest, "\\Q")) {
+      const std::size_t end = std::min(rest.find("\\E"), rest.size());
+      pattern += quoted_literal(rest.substr(0, end));
+      rest.remove_prefix(std::min(end + 2, rest.size()));
+    } else if (consume(rest, "\\A")) {
+      pattern += '^';
+    } else if (consume(rest, "\\z") || consume(rest, "\\Z")) {
+      pattern += '$';
+    } else if (rest.size() > 1 && consume(rest, "\\")) {
+      const char c = take_byte(rest);
+      if (is_letter(c) && !contains("bBdDsSwWfnrtx", {&c, 1}))
+        return bad_pattern(perl, concat('\\', c, " is not supported"));
+      pattern += is_letter(c) || is_digit(c) ? std::string{'\\', c} : quoted_literal({&c, 1});
+      if (c == '-') pattern.replace(pattern.size() - 1, 1, "\\x2d");  // Also within brackets.
+    } else if (rest.size() > 1 && rest[0] == '$' && (is_letter(rest[1]) || rest[1] == '{')) {
+      return bad_pattern(perl, "Perl variables are not supported; let the shell expand them");
+    } else {
+      pattern += take_byte(rest);
+    }
+  }
+  return pattern;
+}
+
+covkit::result<std::regex> compile_regex(std::string_view perl, bool any_case = false) {
+  COVKIT_ASSIGN(const std::string pattern, to_ecmascript(perl));
+  const auto syntax = any_case ? std::regex::ECMAScript | std::regex::icase : std::regex::ECMAScript;
+#ifdef __cpp_exceptions
+  try {
+    return std::regex(pattern, syntax);
+  } catch (const std::regex_error& cause) {
+    return bad_pattern(perl, concat("expected a regular expression in ECMAScript's syntax: ", cause.what()));
+  }
+#else
+  return std::regex(pattern, syntax);
+#endif
+}
+
+std::regex_constants::match_flag_type flags_for(std::string_view subject) {
+  return subject.size() > longest_subject ? std::regex_constants::match_not_eol : std::regex_constants::match_default;
+}
+
+/// `format` is as std::regex_replace takes it.
+rewriter replacing(std::regex pattern, std::string format, bool every_match) {
+  return [pattern = std::move(pattern), format = std::move(format), every_match](std::string_view text) {
+    const std::string head(text.substr(0, longest_subject));
+    const auto flags = every_match ? flags_for(text) : flags_for(text) | std::regex_constants::format_first_only;
+    return concat(std::regex_replace(head, pattern, format, flags), text.substr(head.size()));
+  };
+}
+
+covkit::result<std::string> to_format(std::string_view perl) {
+  std::string format;
+  for (std::string_view rest = perl; !rest.empty();) {
+    const char mark = take_byte(rest);
+    if (rest.empty() || (mark != '$' && mark != '\\')) {
+      format += mark == '$' ? "$$" : std::string{mark};
+      continue;
+    }
+    const bool braced = mark == '$' && rest.size() > 2 && rest[0] == '{' && is_digit(rest[1]) && rest[2] == '}';
+    const char c = braced ? std::exchange(rest, rest.substr(3))[1] : take_byte(rest);
+    if (is_digit(c)) {
+      format += concat("$0", c);  // With two digits, a digit that follows is not taken for part of the number.
+    } else if (mark == '$' && c == '&') {
+      format += "$&";
+    } else if (mark == '\\' && !is_letter(c)) {
+      format += c == '$' ? "$$" : std::string{c};
+    } else {
+      return bad_pattern(perl, concat(mark, c, " is not supported in a replacement"));
+    }
+  }
+  return format;
+}
+
+/// The text up to the delimiter that closes `open`. Brackets close with their twins, and nest.
+std::optional<std::string_view> take_delimited(std::string_view& rest, char open) {
+  const std::size_t bracket = std::string_view("([{<").find(open);
+  const char close = bracket == std::string_view::npos ? open : ")]}>"[bracket];
+  for (std::size_t at = 0, depth = 1; at < rest.size(); ++at) {
+    if (rest[at] == '\\') {
+      ++at;
+    } else if (rest[at] == close) {
+      if (--depth == 0) return std::exchange(rest, rest.substr(at + 1)).substr(0, at);
+    } else if (rest[at] == open) {
+      ++depth;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+covkit::result<matcher> compile_search(std::string_view pattern) {
+  COVKIT_ASSIGN(std::regex compiled, compile_regex(pattern));
+  return [compiled = std::move(compiled)](std::string_view text) {
+    return std::regex_search(std::string(text.substr(0, longest_subject)), compiled, flags_for(text));
+  };
+}
+
+covkit::result<rewriter> compile_substitution(std::string_view expression) {
+  const covkit::error malformed =
+      bad_pattern(expression, "expected s#PATTERN#REPLACEMENT#, and at most the flags g and i");
+  std::string_view rest = covkit::detail::trim(expression);
+  if (!consume(rest, "s") || rest.empty() || is_letter(rest[0])) return malformed;
+  char open = take_byte(rest);
+  const std::optional<std::string_view> pattern = take_delimited(rest, open);
+  if (contains("([{<", {&open, 1}) && !(rest = covkit::detail::trim(rest)).empty()) open = take_byte(rest);
+  const std::optional<std::string_view> replacement = take_delimited(rest, open);
+  if (!pattern || !replacement || rest.find_first_not_of("gi;") != std::string_view::npos) return malformed;
+  COVKIT_ASSIGN(std::regex compiled, compile_regex(*pattern, contains(rest, "i")));
+  COVKIT_ASSIGN(std::string format, to_format(*replacement));
+  return replacing(std::move(compiled), std::move(format), contains(rest, "g"));
+}
+
+covkit::result<rewriter> compile_adjustment(std::string_view rule) {
+  const std::size_t arrow = std::min(rule.find("=>"), rule.size());
+  COVKIT_ASSIGN(std::regex compiled, compile_regex(covkit::detail::trim(rule.substr(0, arrow))));
+  std::string format;
+  for (const char c : covkit::detail::trim(rule.substr(std::min(arrow + 2, rule.size())))) {
+    format.append(c == '$' ? 2 : 1, c);
+  }
+  return replacing(std::move(compiled), std::move(format), true);
+}
+
+}  // namespace cli::lcov

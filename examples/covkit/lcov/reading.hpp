@@ -1,0 +1,25 @@
+// Gets the coverage that a request names, with only the kinds of points that it asks for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <covkit/model/coverage.hpp>
+
+#include "request.hpp"
+
+namespace cli::lcov {
+
+/// The files below one -d folder whose names end in one of `extensions`.
+covkit::result<std::vector<std::string>> find_in_folder(const capture_request& where, const std::string& folder,
+                                                        const std::vector<std::string_view>& extensions);
+
+covkit::result<covkit::coverage> read_capture(const request& call);
+
+/// The names as they are, but for those with wildcards that the shell did not expand. All must exist.
+covkit::result<std::vector<std::string>> find_tracefiles(const std::vector<std::string>& names);
+
+/// Their sum. The patterns of --extract and --remove apply here, so that the other sections are never parsed.
+covkit::result<covkit::coverage> read_tracefiles(const request& call, const std::vector<std::string>& files);
+
+}  // namespace cli::lcov
