@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -86,6 +87,7 @@ class class_body {
         if (in_method) methods_.back().take(line);
       }
     }
+    tell_namesakes_apart();
     return {};
   }
 
@@ -130,6 +132,14 @@ class class_body {
     COVKIT_ASSIGN(const std::string signature, xml.attribute("signature"));
     methods_.push_back({owner + name + signature});
     return {};
+  }
+
+  /// Lambdas, and Go's init functions, share one name and signature.
+  void tell_namesakes_apart() {
+    std::set<std::string> seen;
+    for (method& each : methods_) {
+      if (each.first_line && !seen.insert(each.name).second) each.name += concat('@', each.first_line->number);
+    }
   }
 
   /// The lines of methods repeat those of the class, so they count only if the class lists none.
