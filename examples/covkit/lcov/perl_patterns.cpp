@@ -127,6 +127,15 @@ std::optional<std::string_view> take_delimited(std::string_view& rest, char open
 }  // namespace
 
 covkit::result<matcher> compile_search(std::string_view pattern) {
+  // Most patterns are a list of plain words, which need no slow std::regex over every source line.
+  if (pattern.find_first_of("^$\\.*+?()[]{}") == std::string_view::npos) {
+    return [words = std::string(pattern)](std::string_view text) {
+      for (std::string_view rest = words; !rest.empty();) {
+        if (contains(text, covkit::detail::take_until(rest, '|'))) return true;
+      }
+      return false;
+    };
+  }
   COVKIT_ASSIGN(std::regex compiled, compile_regex(pattern));
   return [compiled = std::move(compiled)](std::string_view text) {
     return std::regex_search(std::string(text.substr(0, longest_subject)), compiled, flags_for(text));
