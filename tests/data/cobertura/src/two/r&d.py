@@ -1,0 +1,3 @@
+from signs import sign
+
+print(sign(2))
