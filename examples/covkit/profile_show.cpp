@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/llvm/summary.hpp>
 #include <covkit/format/llvm/text_writer.hpp>
 #include <covkit/io/output_file.hpp>
@@ -174,7 +175,8 @@ class profile_printer {
     for (const profile_record* record : functions_) {
       if (!covkit::detail::is_marked(*record)) hottest.emplace_back(largest_count(*record), record->name);
     }
-    std::stable_sort(hottest.begin(), hottest.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+    covkit::detail::sort_stably(hottest.begin(), hottest.end(),
+                                [](const auto& a, const auto& b) { return a.first > b.first; });
     hottest.resize(std::min(hottest.size(), request_.top));
     out_ << "Top " << request_.top << " functions with the largest internal block counts: \n";
     for (const auto& [count, name] : hottest) out_ << "  " << printable(name) << ", max count = " << count << '\n';

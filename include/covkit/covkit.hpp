@@ -7,6 +7,7 @@
 #include <covkit/algorithm/call_merge.hpp>
 #include <covkit/algorithm/call_reach.hpp>
 #include <covkit/algorithm/checksums.hpp>
+#include <covkit/algorithm/compare.hpp>
 #include <covkit/algorithm/demangle.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/algorithm/executed_code.hpp>
@@ -62,11 +63,14 @@
 #include <covkit/load.hpp>
 #include <covkit/load/call_graph.hpp>
 #include <covkit/load/gcov_data.hpp>
+#include <covkit/load/html_files.hpp>
 #include <covkit/load/options.hpp>
 #include <covkit/load/profile.hpp>
 #include <covkit/load/profile_options.hpp>
+#include <covkit/load/sources.hpp>
 #include <covkit/model/call_graph.hpp>
 #include <covkit/model/call_record.hpp>
+#include <covkit/model/category.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/file_builder.hpp>
 #include <covkit/model/file_view.hpp>
@@ -77,4 +81,11 @@
 #include <covkit/report/call_dot.hpp>
 #include <covkit/report/call_json.hpp>
 #include <covkit/report/call_table.hpp>
+#include <covkit/report/github.hpp>
+#include <covkit/report/html.hpp>
+#include <covkit/report/json.hpp>
+#include <covkit/report/markdown.hpp>
+#include <covkit/report/options.hpp>
+#include <covkit/report/sonarqube.hpp>
 #include <covkit/report/text.hpp>
+#include <covkit/report/tsv.hpp>

@@ -18,6 +18,7 @@
 
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/demangle.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/file_builder.hpp>
@@ -83,7 +84,7 @@ class baseline_file {
     std::sort(lines_.begin(), lines_.end());
     const auto name_before = [](const function& a, const function& b) { return a.name < b.name; };
     const auto same_name = [](const function& a, const function& b) { return a.name == b.name; };
-    std::stable_sort(by_start_.begin(), by_start_.end(), name_before);
+    detail::sort_stably(by_start_.begin(), by_start_.end(), name_before);
     by_start_.erase(std::unique(by_start_.begin(), by_start_.end(), same_name), by_start_.end());
     std::sort(by_start_.begin(), by_start_.end(), start_before);
     for (std::size_t i = 0; i < by_start_.size(); ++i) {

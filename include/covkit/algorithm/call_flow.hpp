@@ -16,6 +16,7 @@
 
 #include <covkit/algorithm/detail/call_names.hpp>
 #include <covkit/algorithm/detail/flow_graph.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/core/result.hpp>
 #include <covkit/model/call_graph.hpp>
 
@@ -48,8 +49,8 @@ inline error unknown_function(std::span<const call_node> nodes, std::string_view
 
 inline error ambiguous_function(std::span<const call_node> nodes, std::string_view query,
                                 std::vector<std::size_t> found) {
-  std::stable_sort(found.begin(), found.end(),
-                   [&](std::size_t a, std::size_t b) { return nodes[a].inclusive_cost > nodes[b].inclusive_cost; });
+  detail::sort_stably(found.begin(), found.end(),
+                      [&](std::size_t a, std::size_t b) { return nodes[a].inclusive_cost > nodes[b].inclusive_cost; });
   std::string message = concat(excerpt(query), " is ambiguous. Write FILE:NAME, OBJECT:NAME or one of:");
   const std::size_t shown = std::min(found.size(), 2 * most_candidates);
   for (std::size_t i = 0; i < shown; ++i) add_candidate(message, qualified_name(nodes[found[i]].symbol));

@@ -5,6 +5,7 @@
 
 #include <covkit/algorithm/filter.hpp>
 #include <covkit/codec/inflate.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
 #include <covkit/format/gcov/reader.hpp>
 
@@ -228,7 +229,7 @@ struct walked_graph {
 
   /// The definition: entries, and every elementary cycle in turn.
   std::uint64_t visits(std::uint32_t line) {
-    std::stable_sort(arcs.begin(), arcs.end(), [](const arc& a, const arc& b) { return a.to < b.to; });
+    covkit::detail::sort_stably(arcs.begin(), arcs.end(), [](const arc& a, const arc& b) { return a.to < b.to; });
     std::uint64_t total = 0;
     for (const arc& each : arcs) total += lines[each.to] == line && lines[each.from] != line ? each.count : 0;
     for (std::uint32_t start = 2; start < blocks; ++start) total += lines[start] == line ? cycles(start, start, {}) : 0;

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/model/profile_record.hpp>
 
 namespace covkit::detail::profile_merging {
@@ -37,7 +38,7 @@ inline void add_values(std::vector<value_count>& sums, std::span<const value_cou
       sums.push_back(each);
     }
   }
-  std::inplace_merge(sums.begin(), sums.begin() + static_cast<std::ptrdiff_t>(known), sums.end(), before);
+  merge_runs(sums.begin(), sums.begin() + static_cast<std::ptrdiff_t>(known), sums.end(), before);
 }
 
 /// Orders each site by falling count, and keeps as many values as the formats can hold.

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/hip/detail/amdgpu.hpp>
 #include <covkit/format/hip/sections.hpp>
 
@@ -95,7 +96,7 @@ class linked_image {
         found.push_back({.symbol = each.name, .address = each.value});
       }
     }
-    std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.address < b.address; });
+    detail::sort_stably(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.address < b.address; });
     return found;
   }
 
@@ -160,7 +161,7 @@ class linked_image {
       if (consume(each.name, "__llvm_prf_nm")) blobs.push_back(each);
     }
     const auto by_name = [](const elf::symbol& a, const elf::symbol& b) { return a.name < b.name; };
-    std::stable_sort(blobs.begin(), blobs.end(), by_name);
+    detail::sort_stably(blobs.begin(), blobs.end(), by_name);
     for (hip::table_view& table : found) {
       const elf::symbol wanted{.name = table.symbol.substr(table_prefix.size())};
       const auto blob = std::lower_bound(blobs.begin(), blobs.end(), wanted, by_name);

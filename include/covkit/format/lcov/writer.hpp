@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <covkit/core/detail/output_buffer.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/stream.hpp>
@@ -102,7 +103,8 @@ class writer {
     const auto place = [&](std::size_t i) {
       return std::pair(functions.keys[i].start_line, functions.keys[i].end_line);
     };
-    std::stable_sort(order_.begin(), order_.end(), [&](std::size_t a, std::size_t b) { return place(a) < place(b); });
+    detail::sort_stably(order_.begin(), order_.end(),
+                        [&](std::size_t a, std::size_t b) { return place(a) < place(b); });
     tally groups;
     for (std::size_t at = 0; at < order_.size(); ++groups.found) {
       const auto group = place(order_[at]);

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include <covkit/codec/md5.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/format/llvm/detail/text_lines.hpp>
 
@@ -129,8 +130,8 @@ class text_reader {
         for (; entries != 0; --entries) COVKIT_TRY(read_value(static_cast<value_kind>(kind), site));
       }
     }
-    std::stable_sort(values_.begin(), values_.end(),
-                     [](const value_count& a, const value_count& b) { return a.kind < b.kind; });
+    detail::sort_stably(values_.begin(), values_.end(),
+                        [](const value_count& a, const value_count& b) { return a.kind < b.kind; });
     record_.values = values_;
     return {};
   }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
 #include <covkit/format/gcov/reader.hpp>
 #include <covkit/format/gcov/text_reader.hpp>
@@ -102,7 +103,7 @@ inline std::vector<std::size_t> largest_first(const std::vector<object_files>& o
   }
   std::vector<std::size_t> order(objects.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return sizes[a] > sizes[b]; });
+  sort_stably(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return sizes[a] > sizes[b]; });
   return order;
 }
 

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include <covkit/core/detail/parallel.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/load/detail/hip_census.hpp>
 
 namespace covkit::detail {
@@ -86,7 +87,7 @@ class loader {
     std::vector<const input*> sorted;
     sorted.reserve(files.size());
     for (const input& file : files) sorted.push_back(&file);
-    std::stable_sort(sorted.begin(), sorted.end(), [](const input* a, const input* b) { return a->path < b->path; });
+    sort_stably(sorted.begin(), sorted.end(), [](const input* a, const input* b) { return a->path < b->path; });
     std::vector<program> parts(sorted.size());
     profiles_.resize(sorted.size());
     COVKIT_TRY(context_.run("reading", sorted.size(), [&](std::size_t i, load_task& task) -> result<void> {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <covkit/core/counters.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/model/detail/keys.hpp>
 
 namespace covkit::detail {
@@ -45,7 +46,7 @@ struct column {
     std::sort(strays.begin(), strays.end(), earlier);
     const auto run = static_cast<std::ptrdiff_t>(strays.size());
     for (std::size_t i = 0; i < size(); ++i) strays.emplace_back(keys[i], counts[i]);
-    std::inplace_merge(strays.begin(), strays.begin() + run, strays.end(), earlier);
+    merge_runs(strays.begin(), strays.begin() + run, strays.end(), earlier);
     clear();
     for (const auto& entry : strays) {
       if (keys.empty() || precedes(keys.back(), entry.first)) {

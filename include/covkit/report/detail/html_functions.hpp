@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <covkit/core/detail/demangle.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/report/detail/html_page.hpp>
 
 namespace covkit::detail::reports {
@@ -123,7 +124,7 @@ inline std::string function_list(const compared_file& file) {
     std::string group = contains(name, "(") ? short_name(name) : name;
     all.push_back({functions.keys[i], functions.counts[i], file.functions[i], std::move(group), std::move(name)});
   }
-  std::stable_sort(all.begin(), all.end(), [](const function_instance& a, const function_instance& b) {
+  sort_stably(all.begin(), all.end(), [](const function_instance& a, const function_instance& b) {
     return std::tie(a.key.start_line, a.group, a.count) < std::tie(b.key.start_line, b.group, b.count);
   });
   std::string rows;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/report/detail/wording.hpp>
 #include <covkit/report/options.hpp>
 
@@ -66,7 +67,7 @@ inline std::vector<subject> subjects(const comparison& data, table_rows rows, ta
     }
     return lines.found == 0 ? -1.0 : static_cast<double>(lines.missed()) / static_cast<double>(lines.found);
   };
-  std::stable_sort(all.begin(), all.end(), [&](const subject& a, const subject& b) {
+  sort_stably(all.begin(), all.end(), [&](const subject& a, const subject& b) {
     return badness(a) != badness(b) ? badness(a) > badness(b) : a.name < b.name;
   });
   return all;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/detail/notes.hpp>
 
 namespace covkit::detail::gcov {
@@ -183,7 +184,7 @@ class flow_graph {
     for (std::uint32_t block = 0; block < block_count(); ++block) {
       const std::span<arc> out = leaving(block);
       if (out.size() > 8) {
-        std::stable_sort(out.begin(), out.end(), by_destination);
+        sort_stably(out.begin(), out.end(), by_destination);
         continue;
       }
       // Every call has its arcs out of order, and stable_sort would allocate for each.

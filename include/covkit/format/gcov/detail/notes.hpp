@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <covkit/core/detail/path.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/detail/records.hpp>
 
 namespace covkit::detail::gcov {
@@ -257,7 +258,7 @@ class notes_reader {
 
   template <class Item, class Less>
   static void sort_by(std::vector<Item>& items, Less less) {
-    if (!std::is_sorted(items.begin(), items.end(), less)) std::stable_sort(items.begin(), items.end(), less);
+    if (!std::is_sorted(items.begin(), items.end(), less)) sort_stably(items.begin(), items.end(), less);
   }
 
   location place(std::uint64_t offset) const { return {options_.name, 0, offset}; }

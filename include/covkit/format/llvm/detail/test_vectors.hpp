@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/llvm/detail/mapping_decoder.hpp>
 
 namespace covkit::detail::covmap {
@@ -99,8 +100,8 @@ class decision_solver {
         if (--inputs_[to] == 0) ready_.push_back(to);
       }
     }
-    std::stable_sort(exits_.begin(), exits_.end(),
-                     [&](const exit_edge& a, const exit_edge& b) { return widths_[a.id] > widths_[b.id]; });
+    sort_stably(exits_.begin(), exits_.end(),
+                [&](const exit_edge& a, const exit_edge& b) { return widths_[a.id] > widths_[b.id]; });
     paths_ = 0;
     for (const exit_edge& edge : exits_) {
       offsets_[edge.id][edge.value] = paths_;
