@@ -114,7 +114,7 @@ TEST_CASE("objects: ELF symbols and relocations read alike in every width and by
                                         {".symtab", symbols.bytes, elf::symbol_table, 99}},
                                        style);
     const auto object = must(elf::read({bytes}));
-    CHECK((object.machine == 224 && object.flags == 0x53f && object.sections.at(2).address == 0x2000));
+    CHECK((object.machine == 62 && object.flags == 0x53f && object.sections.at(2).address == 0x2000));
     const auto symbol = must(elf::read_symbols(object, object.sections.at(2), "x")).at(0);
     CHECK((symbol.name == "addk" && symbol.value == 0x20 && symbol.size == 9 && symbol.section_index == 7));
     const auto fix = must(elf::read_relocations(object, object.sections.at(3), "x")).at(0);

@@ -63,7 +63,7 @@ inline std::string make_elf(std::vector<made_section> sections, const word_write
 
   word_writer file = style;
   file.text("\177ELF").text(style.pointer_size == 8 ? "\2" : "\1").text(style.order == std::endian::big ? "\2" : "\1");
-  file.text("\1").text(std::string(9, '\0')).u16(3).u16(224).u32(1).pointer(0).pointer(0);
+  file.text("\1").text(std::string(9, '\0')).u16(3).u16(62).u32(1).pointer(0).pointer(0);
   file.pointer(header_size + content.size()).u32(0x53f).u16(header_size).u16(0).u16(0);
   file.u16(16 + 6 * style.pointer_size).u16(many ? 0 : count).u16(many ? 0xffff : count - 1);
   return file.bytes + content + table.bytes;

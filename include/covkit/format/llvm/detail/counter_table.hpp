@@ -64,7 +64,8 @@ class counter_table {
   void index_names() {
     index_.reset(all_.size());
     for (std::size_t i = 0; i < all_.size(); ++i) {
-      if (find(all_[i].name_hash).empty()) index_.insert(all_[i].name_hash, i);
+      const auto same_name = [&](std::size_t at) { return all_[at].name_hash == all_[i].name_hash; };
+      if (!index_.find(all_[i].name_hash, same_name)) index_.insert(all_[i].name_hash, i);
     }
   }
 

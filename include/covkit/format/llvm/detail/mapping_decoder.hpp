@@ -270,8 +270,8 @@ class mapping_decoder {
     }
     if (order.size() < files.size()) return fail("no files that expand one another", files.size() - order.size());
     // An expansion counts as the first region of what it expands to, which may be another.
-    for (auto id = order.rbegin(); id != order.rend(); ++id) {
-      const mapped_file& file = files[*id];
+    for (std::size_t left = order.size(); left != 0; --left) {
+      const mapped_file& file = files[order[left - 1]];
       if (file.expansion != none && file.first_region != file.end_region) {
         regions[file.expansion].count = regions[file.first_region].count;
       }

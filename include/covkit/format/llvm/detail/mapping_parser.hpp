@@ -73,7 +73,7 @@ class mapping_parser {
   /// Moves to the next record, which is aligned. Incremental linkers leave further zeros before it.
   static bool find_record(cursor& from) noexcept {
     from.skip(std::min<std::uint64_t>(padding(from.position(), 8), from.remaining()));
-    while (from.remaining() >= 8 && load_word<std::uint64_t>(from.rest().data()) == 0) from.skip(8);
+    while (from.remaining() >= 8 && cursor(from).u64() == 0) from.skip(8);
     return !from.at_end();
   }
 

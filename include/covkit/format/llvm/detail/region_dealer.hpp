@@ -100,9 +100,10 @@ class region_dealer {
     const function_map& map = *function.map;
     file_state& main = files_[map.outside_in.front()];
     if (main.sums == nullptr) return;
-    for (auto id = map.outside_in.rbegin(); id != map.outside_in.rend(); ++id) {
-      const std::uint32_t use = map.files[*id].expansion;
-      if (use != none) files_[map.regions[use].file].leads_to_branch |= files_[*id].leads_to_branch;
+    for (std::size_t left = map.outside_in.size(); left != 0; --left) {
+      const std::uint32_t id = map.outside_in[left - 1];
+      const std::uint32_t use = map.files[id].expansion;
+      if (use != none) files_[map.regions[use].file].leads_to_branch |= files_[id].leads_to_branch;
     }
     main.below_main = true;
     for (const std::uint32_t id : map.outside_in) {
