@@ -140,7 +140,7 @@ class llvm_input_reader {
 inline result<void> resolve_wanted(load_context& context, covmap::resolver& resolver) {
   // Only a task has the rules for paths.
   return context.run("resolving", 1, [&](std::size_t, load_task& task) {
-    return resolver.run([&](std::string_view path) { return task.wants(path); });
+    return resolver.run([&](std::string_view path) { return task.wants(path); }, context.threads());
   });
 }
 
