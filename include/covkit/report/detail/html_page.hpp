@@ -14,6 +14,12 @@ namespace covkit::detail::reports {
 inline constexpr std::string_view html_prologue =
     "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=generator content=covkit>\n";
 
+/// concat() onto the end of a page.
+template <class... Parts>
+void append_all(std::string& out, const Parts&... parts) {
+  (append(out, parts), ...);
+}
+
 /// Letters, digits, "_" and "-" only, whatever the path: it cannot leave the folder, needs no escaping, and
 /// is no device name on Windows. The hash keeps names apart, and links stable from one report to the next.
 inline std::string page_name(std::string_view name, std::string_view path) {
@@ -103,8 +109,8 @@ inline side side_of(const file_view& file) noexcept {
 /// The buttons that do what the keys n and p do, and the meaning of the marks.
 inline std::string jump_bar(std::string_view subject, const comparison& data) {
   return concat("<div class=toolbar><h1>", subject,
-                "</h1><span class=legend><i class=hit></i>ran<i class=miss></i>never ran", "<i class=part></i>partly",
-                data.has_patch() ? "<i class=added></i>changed" : "",
+                "</h1><span class=legend><i class=hit></i>ran<i class=miss></i>never ran",
+                "<i class=part></i>partly <kbd>b</kbd>", data.has_patch() ? "<i class=added></i>changed" : "",
                 "</span><output id=position></output><button id=previous>Previous <kbd>p</kbd></button>",
                 "<button id=next>Next uncovered <kbd>n</kbd></button></div>\n");
 }

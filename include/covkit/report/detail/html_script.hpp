@@ -108,6 +108,7 @@ function startIndex(table) {
     ([path, page, side, executedOnly, figures]) => ({ path, page, side, executedOnly, figures }));
   const root = buildTree(files);
   const columns = indexColumns(root.figures, "base" in table.dataset);
+  table.style.setProperty("--fraction", `${2 * String(Math.max(...root.figures)).length + 1}ch`);
   // Kept in the history, so that Back finds the page as it was left.
   const view = history.state ?? { column: 0, descending: false, filter: "", flat: false, toggled: [], rows: PAGE_OF_ROWS };
   const isOpen = (node) => node.startsOpen !== view.toggled.includes(node.path);

@@ -135,20 +135,19 @@ class source_rows {
     out += concat("<tr class=note><td colspan=3><td>", counted(change->removed, "line"), " removed\n");
   }
 
-  /// The side of the functions that start on the line, and what they gained or lost.
-  std::string function_tags(std::uint32_t line, bool with_change) const {
+  /// What the line, or else a function that starts on it, gained or lost; and the side of such functions.
+  void put_tags(std::string& out, std::uint32_t line, std::string_view of_line) const {
     const auto [first, end] = on_line(file_.now.functions, line);
     function all;
-    category change = category::still_covered;
+    std::string_view of_functions;
     for (std::size_t i = first; i < end; ++i) {
       unite(all, file_.now.functions.keys[i]);
-      if (change != category::lost && !change_tag(file_.functions[i]).empty()) change = file_.functions[i];
+      if (file_.functions[i] == category::lost) of_functions = " <span class=\"tag lost\">function lost</span>";
+      if (file_.functions[i] == category::gained && of_functions.empty()) {
+        of_functions = " <span class=\"tag gained\">function gained</span>";
+      }
     }
-    const bool tagged = with_change && change != category::still_covered;
-    return concat(side_tag(all.side), !tagged ? ""
-                                      : change == category::lost
-                                          ? " <span class=\"tag lost\">function lost</span>"
-                                          : " <span class=\"tag gained\">function gained</span>");
+    append_all(out, of_line.empty() ? of_functions : of_line, side_tag(all.side));
   }
 
   void put_row(std::string& out, std::uint32_t line, std::string_view page) const {
@@ -163,13 +162,17 @@ class source_rows {
     const edit* const change = edit_at(line);
     const bool added = change != nullptr && line - change->new_line < change->added;
 
-    out += page.empty() ? concat("<tr id=L", line) : "<tr";
-    if (added || !state.empty()) out += added ? concat(" class=\"", state, " added\"") : concat(" class=", state);
-    out += page.empty() ? concat("><th>", line) : concat("><th><a href=\"", page, "#L", line, "\">", line, "</a>");
-    out += concat("<td>", measured ? concat(file_.now.lines.counts[at]) : "", "<td>", decisions, "<td>");
+    out += "<tr";
+    if (page.empty()) append_all(out, " id=L", line);
+    if (added) append_all(out, " class=\"", state, " added\"");
+    if (!added && !state.empty()) append_all(out, " class=", state);
+    if (page.empty()) append_all(out, "><th>", line, "<td>");
+    if (!page.empty()) append_all(out, "><th><a href=\"", page, "#L", line, "\">", line, "</a><td>");
+    if (measured) append(out, file_.now.lines.counts[at]);
+    append_all(out, "<td>", decisions, "<td>");
     if (line <= text_.size()) append_xml(out, text_[line - 1]);
-    const std::string_view tag = measured ? change_tag(file_.lines[at]) : "";
-    out += concat(tag, function_tags(line, tag.empty()), "</tr>\n");
+    put_tags(out, line, measured ? change_tag(file_.lines[at]) : "");
+    out += "</tr>\n";
   }
 
   const compared_file& file_;
@@ -207,7 +210,7 @@ inline std::string source_page(const site& around, const comparison& data, const
   const std::string_view folder = std::string_view(file.name).substr(0, file.name.size() - name.size());
   std::string out = concat(
       page_start(around, page_kind::source, name), cards(data, file.counts), source_notices(file, rows, has_source),
-      function_list(file),
+      function_list(file).html(),
       jump_bar(concat("<span>", html_name(folder), "</span>", html_name(name), side_tag(side_of(file.now))), data),
       code_table_start(file));
   rows.put_all(out);

@@ -42,7 +42,7 @@ nav a { display: inline-block; padding: 12px 14px 10px; color: var(--text); bord
 nav a[aria-current] { border-color: var(--link); font-weight: 600; }
 
 .cards { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0 12px; }
-.card { display: grid; flex: 1 1 150px; max-width: 300px; gap: 3px; align-content: space-between; padding: 10px 14px;
+.card { display: grid; flex: 1 1 150px; max-width: 300px; gap: 3px; grid-template-rows: auto 1fr; padding: 10px 14px;
   border: 1px solid var(--rule); border-radius: 8px; }
 .card span { color: var(--faint); }
 .card b { font-size: 24px; line-height: 1.15; }
@@ -53,6 +53,8 @@ progress::-webkit-progress-value { background: currentColor; }
 progress::-moz-progress-bar { background: currentColor; }
 .high { color: var(--hit); }
 .medium { color: var(--part); }
+progress.medium { color: #dba91c; }
+progress.low { color: #e8682a; }
 .low { color: var(--miss); }
 .notice { margin: 8px 0; padding: 8px 12px; background: var(--panel); border-left: 3px solid var(--faint); }
 .tag { padding: 0 7px; border: 1px solid; border-radius: 9px; color: var(--faint); background: var(--page);
@@ -85,9 +87,9 @@ kbd { padding: 0 4px; color: var(--faint); border: 1px solid var(--rule); border
 #files td button[aria-expanded=true]::before { content: "\25BE"; }
 #files td a { margin-left: 16px; }
 #files progress { width: 110px; margin-right: 4px; }
-#files .rate { display: inline-block; width: 52px; }
+#files .rate { display: inline-block; width: 6.5ch; }
 #files td.low { font-weight: 700; }
-#files small { display: inline-block; min-width: 76px; }
+#files small { display: inline-block; width: var(--fraction); margin-left: 8px; }
 
 /* Lists of functions and categories */
 #functions, #categories { margin: 8px 0; }
@@ -112,7 +114,7 @@ kbd { padding: 0 4px; color: var(--faint); border: 1px solid var(--rule); border
 .code tbody th, .code th a { color: var(--faint); font-weight: 400; cursor: pointer; }
 .code tbody th:hover { color: var(--link); }
 .code button { padding: 0 5px; background: none; border: 1px solid transparent; border-radius: 4px; color: var(--faint); line-height: 16px; }
-.code button.open { color: var(--text); border-color: var(--part); }
+.code .part button.open { color: var(--text); border-color: var(--part); }
 .code .hit > :nth-child(-n+3), i.hit { background: var(--hit-back); }
 .code .hit > :nth-child(2) { color: var(--hit); }
 tr.miss, i.miss { background: var(--miss-back); }

@@ -106,6 +106,7 @@ inline std::string range_text(line_range range) {
 /// A path or name on one line. Control characters and bytes that are not UTF-8 appear as \xNN, so
 /// they neither steer a terminal nor make two names look alike.
 inline std::string visible(std::string_view text) {
+  if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string out;
   while (!text.empty()) {
     const std::size_t length = utf8_length(text);

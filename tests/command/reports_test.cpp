@@ -1,0 +1,144 @@
+#include <string>
+#include <utility>
+
+#include "support/shell.hpp"
+
+namespace command_reports_test {
+
+using covkit::detail::concat;
+using testing::check_contains;
+using testing::shell;
+
+const std::string twelve =
+    "D=$DATA/differential\n"
+    "compare() { covkit diff \"$D/current.info\" --base \"$D/base.info\" --patch \"$D/change.diff\" --root "
+    "/project/app \"$@\"; }\n";
+
+TEST_CASE("outputs: one run fills every format, each picked by its extension") {
+  const testing::scratch_folder folder;
+  const auto run = shell(
+      folder,
+      twelve +
+          "compare -o a.info -o a.xml -o a.gcov -o a.md -o a.json -o a.tsv -o a.other -o site/ -o - --format github");
+  CHECK(run.status == 0);
+  check_contains(run.out, "::warning file=a.c,line=12,");
+  const std::pair<std::string_view, std::string_view> expected[] = {
+      {"a.info", "SF:/project/app/a.c\nDA:11,1\nDA:12,0\n"},
+      {"a.xml", "filename=\"a.c\""},
+      {"a.gcov", "#####:   12:"},
+      {"a.md", "| `a.c` |"},
+      {"a.json", "\"has_base\":true"},
+      {"a.other", "::warning"},
+      {"site/index.html", "inc.c"}};
+  for (const auto& each : expected) check_contains(testing::read_file(folder / each.first), each.second);
+  CHECK(testing::read_file(folder / "a.tsv") == testing::read_data("differential/expected.tsv"));
+  check_contains(shell(folder, "covkit report a.info --format sonarqube").out, "<lineToCover");
+  check_contains(shell(folder, "covkit report a.info --by folder --sort missed -o x.other && cat x.other").out,
+                 "/project/app/ ");
+}
+
+TEST_CASE("outputs: asking for HTML too changes no other output") {
+  const auto run = shell(testing::scratch_folder(), twelve + R"(
+    set -- diff "$D/current.info" --patch "$D/change.diff" --root /project/app
+    covkit "$@" -o a.json && covkit "$@" -o b.json -o site/ && cmp a.json b.json && grep -q inc.c site/index.html)");
+  CHECK(run.status == 0);
+}
+
+TEST_CASE("outputs: a mistake or a failed output leaves every other output as it was") {
+  const std::pair<std::string_view, std::string_view> cases[] = {{"-o a.info.gz", "does not compress"},
+                                                                 {"--format yaml", "expected one of lcov,"},
+                                                                 {"-o ./old.md", "twice"},
+                                                                 {"-o - --format html", "name its folder"},
+                                                                 {"-o a.json --format tsv", "applies to no output"},
+                                                                 {"--sort size", "expected name, missed or rate"},
+                                                                 {"--by line", "expected file or folder"},
+                                                                 {"-o nowhere/a.json", "cannot write"},
+                                                                 {"-o old.md/", "twice"},
+                                                                 {"-o old.md/site/", "cannot create"}};
+  const testing::scratch_folder folder;
+  const std::string old = folder.write("old.md", "old");
+  for (const auto& each : cases) {
+    const auto run = shell(folder, concat(twelve, "compare -o old.md ", each.first));
+    CHECK(run.status == 2);
+    check_contains(run.err, each.second);
+    CHECK(testing::read_file(old) == "old");
+  }
+}
+
+TEST_CASE("diff: --fail-on-loss fails on a loss, and cannot pass for want of a base") {
+  struct gate {
+    std::string_view command;
+    int status;
+    std::string_view message;
+  };
+  const gate cases[] = {{"compare --fail-under 50", 0, ""},
+                        {"compare --fail-under 51", 1, "1 of 2 changed lines ran"},
+                        {"compare --fail-on-loss", 1, "coverage was lost (lines: 1)"},
+                        {"covkit diff hit.info --base missed.info --fail-on-loss", 0, ""},
+                        {"covkit diff branch.info --base hit.info --fail-on-loss", 1, "(branches: 1)"},
+                        {"covkit diff missed.info --base hit.info --fail-under 1", 1, "0 of 1 lines ran"},
+                        {"covkit diff hit.info --base \"$D/base.info\" --fail-on-loss", 2, "set --map"},
+                        {"covkit diff hit.info --patch \"$D/change.diff\" --fail-on-loss", 2, "needs --base"}};
+  const testing::scratch_folder folder;
+  folder.write("hit.info", "SF:a.c\nBRDA:1,0,0,1\nDA:1,1\nend_of_record\n");
+  folder.write("branch.info", "SF:a.c\nBRDA:1,0,0,0\nDA:1,1\nend_of_record\n");
+  folder.write("missed.info", "SF:a.c\nDA:1,0\nend_of_record\n");
+  for (const gate& each : cases) {
+    const auto run = shell(folder, concat(twelve, each.command));
+    CHECK(run.status == each.status);
+    check_contains(run.err, each.message);
+  }
+}
+
+TEST_CASE("report: colour appears only on a terminal, and not with NO_COLOR") {
+  const testing::scratch_folder folder;
+  const auto coloured = [&](const std::string& command) {
+    const auto run = shell(folder, "unset NO_COLOR; export TERM=xterm COVKIT DATA\n" + command);
+    check_contains(run.out, "TOTAL");
+    return covkit::detail::contains(run.out, "\x1b[");
+  };
+  const std::string report = R"("$COVKIT" report "$DATA/differential/base.info")";
+  CHECK_FALSE(coloured(report));
+  if (shell(folder, "script -qc true /dev/null").status != 0) {
+    MESSAGE("skipped: util-linux's script is not installed");
+    return;
+  }
+  CHECK(coloured("script -qc '" + report + "' /dev/null"));
+  CHECK_FALSE(coloured("NO_COLOR=1 script -qc '" + report + "' /dev/null"));
+}
+
+TEST_CASE("outputs: other parsers read back odd paths from JSON and XML") {
+  if (!testing::has_program("node") || !testing::has_program("xmllint")) return;
+  const testing::scratch_folder folder;
+  const std::string path = "/<a>&\"'|\t\\\xC3\xA9.c";
+  folder.write("a.info", "SF:" + path + "\nFN:1,\xFF\x01\nBRDA:1,0,0,1\nMCDC:1,1,t,1,0,\"\nDA:1,1\nend_of_record\n");
+  const auto run = shell(folder, R"sh(covkit report a.info -o a.json -o a.xml --format sonarqube
+    node -p 'require("./a.json").files[0].path'; printf '%s\n' "$(xmllint --xpath 'string(//file/@path)' a.xml)")sh");
+  CHECK(run.out == concat(path, '\n', path, '\n'));
+}
+
+TEST_CASE("html: in a browser one can sort, filter, follow a file and jump to what is uncovered, with no error") {
+  if (!testing::has_program("chromium") || !testing::has_program("node")) return;
+  const testing::scratch_folder folder;
+  const std::string markup = "<img src=x onerror=alert(1)>\"'&amp;";
+  const auto tracefile = [&](int last_count) {
+    return concat(
+        "SF:src/a.c\nFN:2,_Z1fi\nFNDA:1,_Z1fi\nBRDA:2,0,0,1\nBRDA:2,0,1,0\nDA:2,1\nDA:3,0\nDA:4,0\nDA:5,1\nDA:150,",
+        last_count, "\nend_of_record\nSF:src/net/socket.c\nDA:1,1\nend_of_record\nSF:", markup,
+        ".c\nDA:1,0\nend_of_record\n");
+  };
+  folder.write("now.info", tracefile(0));
+  folder.write("base.info", tracefile(1));
+  folder.write("change.diff", "--- a/src/a.c\n+++ b/src/a.c\n@@ -3 +3 @@\n-a\n+b\n");
+  folder.write("src/a.c", "/* </script>" + markup + " */ int x;" + std::string(200, '\n'));
+  std::string large;
+  for (int file = 0; file < 450; ++file) large += concat("SF:d", file % 9, "/f", file, ".c\nDA:1,1\nend_of_record\n");
+  folder.write("large.info", large);
+  const auto run =
+      shell(folder, R"(covkit diff now.info --base base.info --patch change.diff --root . -o 'my report#1.html' &&
+    covkit report large.info -o large/ && node "$SOURCE/tests/browser/report.js" chromium "$PWD")");
+  INFO(run.err);
+  CHECK(run.status == 0);
+}
+
+}  // namespace command_reports_test
