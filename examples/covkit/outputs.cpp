@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <set>
 
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/cobertura/writer.hpp>
 #include <covkit/format/gcov/text_writer.hpp>
 #include <covkit/format/lcov/writer.hpp>
@@ -239,7 +240,8 @@ covkit::result<void> write_outputs(const output_request& request, findings found
     plan.emplace_back(path, format ? format : format_named(usual == default_output::table ? "text" : "lcov"));
   }
   // HTML goes last: it has too many pages to hold them all back.
-  std::stable_partition(plan.begin(), plan.end(), [](const auto& output) { return output.second->write != nullptr; });
+  covkit::detail::sort_stably(plan.begin(), plan.end(),
+                              [](const auto& a, const auto& b) { return a.second->write && !b.second->write; });
   std::vector<covkit::output_file> written;
   for (const auto& [path, format] : plan) {
     if (format->write == nullptr) {
