@@ -10,7 +10,7 @@
 namespace covkit {
 
 /// Gives the text of a source file, by its path in the coverage. Reports open no files themselves;
-/// load/report_files.hpp has one of these that does.
+/// load/sources.hpp has one of these that does.
 using source_provider = std::function<std::optional<std::string>(std::string_view path)>;
 
 enum class table_rows : std::uint8_t { files, folders };
