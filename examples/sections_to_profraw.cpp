@@ -15,7 +15,7 @@
 namespace {
 
 covkit::result<void> convert(const std::string& folder, const std::string& output,
-                             const covkit::hip::raw_options& options) {
+                             const covkit::hip::write_options& options) {
   std::map<std::string, covkit::input_file> dump;
   for (const char* part : {"table", "data", "cnts", "ucnts", "names", "version"}) {
     const auto file = covkit::input_file::open(folder + "/" + part + ".bin");

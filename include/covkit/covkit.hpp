@@ -5,6 +5,7 @@
 #include <covkit/algorithm/call_coverage.hpp>
 #include <covkit/algorithm/call_flow.hpp>
 #include <covkit/algorithm/call_merge.hpp>
+#include <covkit/algorithm/call_node.hpp>
 #include <covkit/algorithm/call_reach.hpp>
 #include <covkit/algorithm/checksums.hpp>
 #include <covkit/algorithm/compare.hpp>
@@ -22,6 +23,7 @@
 #include <covkit/core/limits.hpp>
 #include <covkit/core/output.hpp>
 #include <covkit/core/result.hpp>
+#include <covkit/core/source_provider.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/core/version.hpp>
 #include <covkit/format/callgrind/reader.hpp>
@@ -78,6 +80,7 @@
 #include <covkit/model/profile.hpp>
 #include <covkit/model/profile_record.hpp>
 #include <covkit/model/totals.hpp>
+#include <covkit/report/call_caveats.hpp>
 #include <covkit/report/call_dot.hpp>
 #include <covkit/report/call_json.hpp>
 #include <covkit/report/call_table.hpp>

@@ -69,7 +69,7 @@ class loader {
     if (!context_.rules().saw_path() && !options_.allow_empty) {
       return error{error_code::no_data, "the input holds no coverage data", {names.size() == 1 ? names[0] : ""}};
     }
-    return options_.exception_branches ? all : drop_exception_branches_step(all);
+    return options_.exception_branches ? all : drop_exception_branches(all);
   }
 
   result<void> find_inputs(const std::vector<std::string>& names) {

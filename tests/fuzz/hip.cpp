@@ -13,7 +13,7 @@ namespace fuzz_hip {
 namespace hip = covkit::hip;
 
 /// What was written for the sections reads back with the same counts.
-void check_sections(const hip::sections_view& sections, const hip::raw_options& options) {
+void check_sections(const hip::sections_view& sections, const hip::write_options& options) {
   static_cast<void>(hip::lay_out_counters({}, sections, {.limits = fuzz::limits}));
   std::string raw;
   if (!hip::write_raw(sections, raw, options)) return;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/codec/md5.hpp>
+#include <covkit/core/source_provider.hpp>
 
 namespace covkit {
 namespace detail {
@@ -45,8 +45,7 @@ inline std::vector<line_checksum> checksums_of(std::span<const std::uint32_t> li
 
 /// `source` gives the text of a source file. Files for which it gives nothing stay as they are, with one warning
 /// for all.
-inline result<coverage> add_checksums(const coverage& data,
-                                      const std::function<std::optional<std::string>(std::string_view path)>& source,
+inline result<coverage> add_checksums(const coverage& data, const source_provider& source,
                                       const warning_handler& on_warning = {}) {
   warning missing{"missing-source", "cannot read this source file, so its lines get no checksums", {}, 0};
   merger marked;

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include <covkit/algorithm/detail/exclusions.hpp>
+#include <covkit/core/source_provider.hpp>
 #include <covkit/model/coverage.hpp>
 
 namespace covkit {
@@ -103,9 +104,8 @@ inline coverage exclude(const coverage& data, const std::function<std::optional<
 }  // namespace detail
 
 /// `source` gives the text of a source file. Files for which it gives nothing stay whole, with one warning for all.
-inline coverage apply_markers(const coverage& data,
-                              const std::function<std::optional<std::string>(std::string_view path)>& source,
-                              const marker_options& options = {}, const warning_handler& on_warning = {}) {
+inline coverage apply_markers(const coverage& data, const source_provider& source, const marker_options& options = {},
+                              const warning_handler& on_warning = {}) {
   const auto markers_of = [&](std::size_t index) {
     const std::optional<std::string> text = source(data.files()[index].path);
     return text ? std::optional(detail::find_exclusions(*text, options)) : std::nullopt;

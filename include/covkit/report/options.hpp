@@ -1,17 +1,12 @@
 // What several reports take.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <optional>
-#include <string>
-#include <string_view>
+
+#include <covkit/core/source_provider.hpp>
 
 namespace covkit {
-
-/// Gives the text of a source file, by its path in the coverage. Reports open no files themselves;
-/// load/sources.hpp has one of these that does.
-using source_provider = std::function<std::optional<std::string>(std::string_view path)>;
 
 enum class table_rows : std::uint8_t { files, folders };
 
@@ -19,6 +14,11 @@ enum class table_order : std::uint8_t {
   name,
   missed,  ///< The most missed lines first.
   rate,    ///< The lowest line rate first.
+};
+
+struct call_report_options {
+  /// The most rows to show, from the top. 0 for all.
+  std::size_t limit = 0;
 };
 
 }  // namespace covkit

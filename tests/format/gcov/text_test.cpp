@@ -33,7 +33,7 @@ result<coverage> from_json(const std::string& text, const warning_handler& on_wa
 
 std::string json_with(std::string_view file) { return detail::concat(R"({"gcc_version":"9","files":[)", file, "]}"); }
 
-std::string to_text(const coverage& data, const gcov::text_options& options = {}) {
+std::string to_text(const coverage& data, const gcov::write_options& options = {}) {
   std::string text;
   must(copy(data.read(), gcov::text_writer(text, options)));
   return text;
@@ -132,7 +132,7 @@ TEST_CASE("gcov text: what is written is gcov's own text, and reads back") {
   const auto source = [](std::string_view path) {
     return read_data(detail::concat("gcov/src/", detail::base_name(path)));
   };
-  const gcov::text_options sources{source};
+  const gcov::write_options sources{source};
   const std::string real = joined("gcc-14-conditions/*/flow.gcov");
   const std::string ours = to_text(must(from_text(real)), sources);
   const std::size_t start = real.find("        5:   14:");

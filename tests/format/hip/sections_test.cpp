@@ -73,7 +73,7 @@ covkit::profile profile_of(Reader&& from) {
   return merger.take();
 }
 
-std::string written(const hip::sections_view& sections, const hip::raw_options& options = {}) {
+std::string written(const hip::sections_view& sections, const hip::write_options& options = {}) {
   std::string bytes;
   must(hip::write_raw(sections, bytes, options));
   return bytes;
@@ -114,7 +114,7 @@ TEST_CASE("hip sections: every device profile of the runtime is rebuilt, apart f
     const dump memory(each.name, each.place);
     hip::sections_view sections = memory.view();
     std::string wanted = sample(concat(each.name, '/', each.file, ".host.profraw"));
-    hip::raw_options options;
+    hip::write_options options;
     if (!each.file.ends_with("hsa0") && each.name != "module") {
       covkit::llvm::raw_reader order(wanted);
       while (const covkit::profile_record* kernel = must(order.next())) options.kernels.emplace_back(kernel->name);

@@ -11,28 +11,13 @@
 #include <string>
 #include <vector>
 
+#include <covkit/algorithm/call_node.hpp>
 #include <covkit/algorithm/detail/call_components.hpp>
 #include <covkit/algorithm/detail/call_events.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/model/call_graph.hpp>
 
-namespace covkit {
-
-/// A function, or a cycle of functions that call each other. Costs are exact up to 2^53.
-struct call_node {
-  /// A cycle is "<cycle f>", where f is the member that sorts first, and has that member's file and object.
-  call_symbol symbol = {};
-  /// 0 for a cycle.
-  double self_cost = 0;
-  /// The greater of what enters the node, and its own cost plus what leaves it.
-  double inclusive_cost = 0;
-  /// For a member of a cycle, the cycle's node.
-  std::optional<std::size_t> cycle = {};
-  bool is_cycle = false;
-  bool calls_itself = false;
-};
-
-namespace detail::calls {
+namespace covkit::detail::calls {
 
 struct flow_arc {
   std::size_t caller = 0;
@@ -116,5 +101,4 @@ inline void add_arcs(flow_graph& flow, const event_weights& weights) {
   }
 }
 
-}  // namespace detail::calls
-}  // namespace covkit
+}  // namespace covkit::detail::calls

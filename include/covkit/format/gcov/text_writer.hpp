@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,19 +14,20 @@
 
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/text.hpp>
+#include <covkit/core/source_provider.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/model/detail/keys.hpp>
 
 namespace covkit::gcov {
 
-struct text_options {
+struct write_options {
   /// Gives the text of a source file. Without it only measured lines are written, with "/*EOF*/" for their text.
-  std::function<std::optional<std::string>(std::string_view path)> source = {};
+  source_provider source = {};
 };
 
 class text_writer {
  public:
-  explicit text_writer(output_ref out, text_options options = {}) : out_(out), options_(std::move(options)) {}
+  explicit text_writer(output_ref out, write_options options = {}) : out_(out), options_(std::move(options)) {}
 
   result<void> put(const file_view& file) {
     if (file.empty()) return {};
@@ -147,7 +147,7 @@ class text_writer {
   }
 
   detail::output_buffer out_;
-  text_options options_;
+  write_options options_;
   file_view rest_;                                             // What is still to be written.
   std::vector<std::pair<function, std::uint64_t>> functions_;  // The next one is last.
 };

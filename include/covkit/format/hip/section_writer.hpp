@@ -17,7 +17,7 @@
 
 namespace covkit::hip {
 
-struct raw_options {
+struct write_options {
   /// The kernels or other functions to write, in this order, by the names in the profile. Empty for
   /// the whole image.
   std::vector<std::string> kernels = {};
@@ -132,7 +132,7 @@ class raw_builder {
 };
 
 inline result<void> take_kernels(raw_builder& builder, std::span<const block_function> functions,
-                                 const hip::raw_options& options) {
+                                 const hip::write_options& options) {
   std::vector<std::pair<std::uint64_t, std::size_t>> by_name;
   by_name.reserve(functions.size());
   for (std::size_t i = 0; i < functions.size(); ++i) by_name.emplace_back(functions[i].name_hash, i);
@@ -176,7 +176,7 @@ namespace covkit::hip {
 /// Writes the file that LLVM's runtime would write for these sections, which must be of version 11.
 /// For chosen kernels the runtime lists the names of their unit only: to do the same, put
 /// table_view::names in place of sections.names.
-inline result<void> write_raw(const sections_view& sections, output_ref out, const raw_options& options = {}) {
+inline result<void> write_raw(const sections_view& sections, output_ref out, const write_options& options = {}) {
   using detail::amdgpu::raw_builder;
   if (const std::uint32_t version = detail::llvm_profile::version_of(sections.version);
       version != raw_builder::version) {

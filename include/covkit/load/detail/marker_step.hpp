@@ -25,6 +25,4 @@ inline result<coverage> apply_markers_step(load_context& context, const coverage
   return exclude(compiled, [&](std::size_t index) { return std::move(found[index]); }, context.on_warning());
 }
 
-inline coverage drop_exception_branches_step(const coverage& all) { return drop_exception_branches(all); }
-
 }  // namespace covkit::detail

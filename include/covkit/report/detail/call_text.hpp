@@ -1,4 +1,4 @@
-// What the reports of call-graph coverage share: numbers, and the limits that every result states.
+// What the reports of call-graph coverage share: numbers, titles and names.
 #pragma once
 
 #include <algorithm>
@@ -7,41 +7,11 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include <covkit/algorithm/call_coverage.hpp>
-#include <covkit/algorithm/call_reach.hpp>
-#include <covkit/core/detail/text.hpp>
+#include <covkit/report/call_caveats.hpp>
+#include <covkit/report/options.hpp>
 
-namespace covkit {
-
-struct call_report_options {
-  /// The most rows to show, from the top. 0 for all.
-  std::size_t limit = 0;
-};
-
-/// What a reader must know so as not to misread the result, a sentence each. Every report but TSV includes them.
-inline std::vector<std::string> caveats(const call_coverage& result) {
-  std::vector<std::string> notes{
-      "Shares are proportional estimates: a function is taken to behave alike for all its callers, so reach is an "
-      "upper bound."};
-  const std::span<const call_node> nodes = result.flow().nodes();
-  const call_node& root = nodes[result.root()];
-  if (root.cycle) {
-    notes.push_back(detail::concat(
-        "The root is a member of a cycle, and the other members are left out; for all of it, use the root ",
-        detail::printable(nodes[*root.cycle].symbol.name), '.'));
-  }
-  if (root.inclusive_cost == 0)
-    notes.emplace_back("The root has no cost in this event, so there is nothing to share out.");
-  return notes;
-}
-
-inline std::vector<std::string> caveats(const call_reach& /*result*/) {
-  return {"Reach is an upper bound: each call of a chain happened, but perhaps never together with the others."};
-}
-
-namespace detail::calls {
+namespace covkit::detail::calls {
 
 inline std::string decimal(double value, std::chars_format format, int precision) {
   char digits[320];  // The largest double, written in full.
@@ -82,5 +52,4 @@ inline std::string label(const call_flow& flow, std::size_t node) {
       concat(symbol.name, " [", or_unknown(symbol.file.empty() ? base_name(symbol.object) : symbol.file), ']'));
 }
 
-}  // namespace detail::calls
-}  // namespace covkit
+}  // namespace covkit::detail::calls
