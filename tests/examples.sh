@@ -33,6 +33,8 @@ cmp merged.proftext "$data/profiles/clang-22/expected.proftext"
 "$examples/call_graph" "$data/callgrind/dispatch/profile.callgrind" handle_b 'test_*' | grep 'test_b.* handle_b'
 
 if [ -x "$examples/mpi_merge" ]; then
+  # UCX stays on this machine, and off mmap, which the sanitizers hook too. It and hwloc leak at exit.
+  export UCX_TLS=self,sm UCX_MEM_EVENTS=no UCX_MEM_MMAP_HOOK_MODE=none ASAN_OPTIONS=detect_leaks=0
   set -- "$data"/lcov/producers/lcov-*.info "$data"/lcov/producers/llvm*.info "$sample"/shard?.info
   "$covkit" merge "$@" -o one.info
   for profiles in clang-22 clang-18-mcdc clang-23-ir; do

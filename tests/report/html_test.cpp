@@ -46,7 +46,7 @@ TEST_CASE("html: a template's name is what its instances share") {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"std::pair<int, int> const& ns::box<int>::put<char>(char) const &", "ns::box::put"},
       {"bool (anonymous namespace)::operator< <int>(a<int>, a<int>)", "operator<"},
-      {"a<(1)>(2)>::operator()(int)", "a::operator()"},
+      {"a<((1)>(2))>::operator()(int)", "a::operator()"},
       {"a<int>::operator unsigned int() const", "a::operator unsigned int"},
       {"f<int>(int)::{lambda(int)#1}::operator()(int) const", "f::{lambda#1}::operator()"},
       {"operators::name[abi:cxx11]() [clone .cold]", "operators::name"},

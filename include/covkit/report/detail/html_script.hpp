@@ -174,7 +174,7 @@ function startIndex(table) {
 
   const filter = Object.assign(byId("filter"), { value: view.filter });
   filter.oninput = () => update({ filter: filter.value, rows: PAGE_OF_ROWS });
-  filter.onkeydown = (event) => event.key === "Enter" && table.querySelector("a")?.click();
+  filter.addEventListener("keydown", (event) => event.key === "Enter" && table.querySelector("a")?.click());
   Object.assign(byId("flat"), { checked: view.flat, onchange: (event) => update({ flat: event.target.checked }) });
   byId("more").onclick = () => update({ rows: view.rows + 2 * PAGE_OF_ROWS });
   onKeys({ "/": () => filter.focus() });
