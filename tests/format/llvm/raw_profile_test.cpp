@@ -115,6 +115,18 @@ TEST_CASE("profraw: records may share counters and a name, within limits.declare
   CHECK(profile_of(twice).find(name_hash)[0].counters[0] == 2 * profile_of(plain).find(name_hash)[0].counters[0]);
   const std::string greedy = patched<std::uint32_t>(plain, records_at + 48, 37);
   check_fails(one_by_one({greedy}, {.limits = {.declared_items = 8}}), error_code::limit, "declared_items");
+  must(one_by_one({greedy}, {.limits = {.declared_items = 37}}));
+  check_fails(one_by_one({greedy + greedy + greedy + greedy}, {.limits = {.declared_items = 37}}), error_code::limit,
+              "declared_items");
+}
+
+TEST_CASE("profraw: the limit on inflated names holds for a file, and not for each of its modules") {
+  const std::string module = profile_data("clang-22/run1.profraw");
+  const covkit::read_options options{.limits = {.inflated_bytes = 10 * module.size()}};
+  std::string many;
+  for (int i = 0; i < 200; ++i) many += module;
+  must(one_by_one({module}, options));
+  check_fails(one_by_one({many}, options), error_code::limit, "inflated_bytes");
 }
 
 TEST_CASE("profraw: what is written reads back, in every version, width and byte order") {

@@ -31,14 +31,17 @@ inline void add_values(std::vector<value_count>& sums, std::span<const value_cou
   std::size_t at = 0;
   for (value_count each : added) {
     each.count = times(each.count, weight);
-    while (at < known && key(sums[at]) < key(each)) ++at;
+    const auto is_less = [&](const value_count& sum) { return key(sum) < key(each); };
+    at = static_cast<std::size_t>(std::partition_point(sums.data() + at, sums.data() + known, is_less) - sums.data());
     if (at < known && key(sums[at]) == key(each)) {
       add_count(sums[at++].count, each.count);
     } else {
       sums.push_back(each);
     }
   }
-  merge_runs(sums.begin(), sums.begin() + static_cast<std::ptrdiff_t>(known), sums.end(), before);
+  if (sums.size() == known) return;
+  value_count* const fresh = sums.data() + known;
+  merge_runs(std::upper_bound(sums.data(), fresh, *fresh, before), fresh, sums.data() + sums.size(), before);
 }
 
 /// Orders each site by falling count, and keeps as many values as the formats can hold.

@@ -134,8 +134,9 @@ class indexed_reader {
     COVKIT_ASSIGN(const detail::cursor ids, sized_section(binary_ids_at_, "the list of binary ids"));
     COVKIT_TRY(detail::llvm_profile::read_binary_ids(ids, info_.binary_ids, options_.name));
     COVKIT_ASSIGN(const detail::cursor names, sized_section(vtable_names_at_, "the table of vtable names"));
+    detail::llvm_profile::text_budget budget(bytes_.size(), options_);
     COVKIT_TRY(detail::llvm_profile::for_each_name(
-        names, options_, [&](std::string_view name) { info_.vtable_names.emplace_back(name); }));
+        names, budget, options_, [&](std::string_view name) { info_.vtable_names.emplace_back(name); }));
     if (traces_at_ == 0 || (info_.flags & profile_flag::temporal) == 0) return {};
     detail::cursor from = at(traces_at_);
     const std::uint64_t count = from.u64();

@@ -109,7 +109,8 @@ class llvm_input_reader {
     if (mapping.empty()) {
       return error{error_code::no_data,
                    concat("the binary has no coverage mapping; compile and link it with ", coverage_flags,
-                          ". For a build with --coverage, pass the folder of its .gcno and .gcda files instead"),
+                          ", and pass it unstripped, with -flto the linked program. For a build with --coverage, pass "
+                          "the folder of its .gcno and .gcda files instead"),
                    {options.name}};
     }
     item.mapping = std::move(mapping);

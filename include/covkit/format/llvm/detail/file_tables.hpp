@@ -8,10 +8,10 @@
 #include <vector>
 
 #include <covkit/codec/inflate.hpp>
-#include <covkit/core/counters.hpp>
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/path.hpp>
 #include <covkit/format/llvm/detail/mapping_storage.hpp>
+#include <covkit/format/llvm/detail/text_budget.hpp>
 
 namespace covkit::detail::covmap {
 
@@ -32,32 +32,9 @@ inline std::string source_path(std::string folder, std::string name) {
   return path;
 }
 
-/// A small file can name one long folder or hold one dense stream over and over, so the inflation
-/// limits apply to the sum of all text that a binary expands to.
-class text_budget {
- public:
-  text_budget(std::uint64_t file_size, const read_options& options) noexcept
-      : file_size_(std::max<std::uint64_t>(file_size, 1)), options_(options) {}
-
-  result<void> spend(std::uint64_t bytes) {
-    constexpr std::uint64_t ratio_free_bytes = std::uint64_t{64} << 20;
-    const limits& most = options_.limits;
-    add_count(spent_, bytes);
-    const bool too_large = spent_ > most.inflated_bytes;
-    if (!too_large && (spent_ <= ratio_free_bytes || spent_ / file_size_ <= most.inflation_ratio)) return {};
-    return past_limit("the size of the names in the coverage mapping", too_large ? "inflated_bytes" : "inflation_ratio",
-                      too_large ? most.inflated_bytes : most.inflation_ratio, {options_.name});
-  }
-
- private:
-  std::uint64_t file_size_;
-  std::uint64_t spent_ = 0;
-  const read_options& options_;
-};
-
 class file_table_reader {
  public:
-  file_table_reader(mapping_storage& into, text_budget& budget, const read_options& options) noexcept
+  file_table_reader(mapping_storage& into, llvm_profile::text_budget& budget, const read_options& options) noexcept
       : into_(into), budget_(budget), options_(options) {}
 
   /// Appends one table to mapping_storage::tables.
@@ -104,7 +81,7 @@ class file_table_reader {
   }
 
   mapping_storage& into_;
-  text_budget& budget_;
+  llvm_profile::text_budget& budget_;
   const read_options& options_;
   hash_index paths_;
 };

@@ -163,16 +163,15 @@ class mapping_parser {
   }
 
   result<void> split_names(cursor from) {
-    COVKIT_ASSIGN(const auto chunks, llvm_profile::split_name_table(from, options_.name));
+    COVKIT_ASSIGN(const auto chunks, llvm_profile::split_name_table(from, budget_, options_.name));
     for (const llvm_profile::name_chunk& chunk : chunks) {
-      COVKIT_TRY(budget_.spend(chunk.plain_size));
       chunks_.push_back({chunk, &into_.name_chunks.emplace_back()});
     }
     return {};
   }
 
-  result<void> hash_names(name_chunk& chunk) const {
-    COVKIT_ASSIGN(*chunk.plain, llvm_profile::expand(chunk.packed, options_));
+  result<void> hash_names(name_chunk& chunk) {
+    COVKIT_ASSIGN(*chunk.plain, llvm_profile::expand(chunk.packed, budget_, options_));
     for (std::string_view rest = *chunk.plain; !rest.empty();) {
       const std::string_view name = take_until(rest, llvm_profile::name_separator);
       if (!name.empty()) chunk.names.push_back(name);
@@ -225,7 +224,7 @@ class mapping_parser {
   const read_options& options_;
   std::size_t threads_;
   std::uint64_t unread_;
-  text_budget budget_;
+  llvm_profile::text_budget budget_;
   file_table_reader tables_;
   std::map<std::uint64_t, std::size_t> table_by_hash_;
   /// The functions of the current object.

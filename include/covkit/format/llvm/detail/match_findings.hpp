@@ -51,7 +51,7 @@ inline void warn_of_functions(const warning_handler& on_warning, std::string_vie
 
 inline void report(const match_findings& findings, const warning_handler& on_warning) {
   warn_of_functions(on_warning, "stale-profile", "the profile is from another build, which loses the counts of",
-                    findings.stale, "delete the old profiles and rerun the tests");
+                    findings.stale, "delete the old profiles and rerun the tests, of every binary given");
   warn_of_functions(on_warning, "broken-decision", "the conditions of an MC/DC decision do not fit together in",
                     findings.with_broken_decisions, "such decisions are left out");
 }

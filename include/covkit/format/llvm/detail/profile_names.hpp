@@ -2,6 +2,7 @@
 // names joined by 0x01 and usually compressed. Everything else refers to a name by md5_prefix().
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include <covkit/codec/inflate.hpp>
 #include <covkit/core/detail/cursor.hpp>
+#include <covkit/format/llvm/detail/text_budget.hpp>
 
 namespace covkit::detail::llvm_profile {
 
@@ -21,7 +23,7 @@ struct name_chunk {
   std::uint64_t offset = 0;
 };
 
-inline result<std::vector<name_chunk>> split_name_table(cursor from, const std::string& file) {
+inline result<std::vector<name_chunk>> split_name_table(cursor from, text_budget& budget, const std::string& file) {
   std::vector<name_chunk> chunks;
   while (!from.at_end()) {
     if (from.rest().front() == '\0') {  // Linkers pad between chunks.
@@ -35,28 +37,34 @@ inline result<std::vector<name_chunk>> split_name_table(cursor from, const std::
         {from.bytes(compressed_size != 0 ? compressed_size : plain_size), compressed_size != 0, plain_size, offset});
   }
   COVKIT_TRY(from.check("a chunk of the name table", file));
+  for (const name_chunk& chunk : chunks) COVKIT_TRY(budget.spend(chunk.plain_size));
   return chunks;
 }
 
+inline constexpr char name_separator = '\x01';
+
 /// The chunk's names, still joined.
-inline result<std::string> expand(const name_chunk& chunk, const read_options& options) {
+inline result<std::string> expand(const name_chunk& chunk, text_budget& budget, const read_options& options) {
   if (!chunk.compressed) return std::string(chunk.bytes);
   result<std::string> names = inflate_zlib(chunk.bytes, chunk.plain_size, options);
-  if (names) return names;
+  if (names) {
+    constexpr std::uint64_t upkeep = 64;  // What it takes to hash and keep a name, however short.
+    COVKIT_TRY(
+        budget.spend(upkeep * static_cast<std::uint64_t>(std::count(names->begin(), names->end(), name_separator))));
+    return names;
+  }
   error failure = names.error();
   failure.message.insert(0, "name table: ");
   failure.where.offset = chunk.offset + failure.where.offset.value_or(0);
   return failure;
 }
 
-inline constexpr char name_separator = '\x01';
-
 /// A name is valid during its call only.
-inline result<void> for_each_name(cursor table, const read_options& options,
+inline result<void> for_each_name(cursor table, text_budget& budget, const read_options& options,
                                   const std::function<void(std::string_view)>& visit) {
-  COVKIT_ASSIGN(const std::vector<name_chunk> chunks, split_name_table(table, options.name));
+  COVKIT_ASSIGN(const std::vector<name_chunk> chunks, split_name_table(table, budget, options.name));
   for (const name_chunk& chunk : chunks) {
-    COVKIT_ASSIGN(const std::string names, expand(chunk, options));
+    COVKIT_ASSIGN(const std::string names, expand(chunk, budget, options));
     for (std::string_view rest = names; !rest.empty();) {
       if (const std::string_view name = take_until(rest, name_separator); !name.empty()) visit(name);
     }

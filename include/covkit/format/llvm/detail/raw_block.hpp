@@ -23,12 +23,33 @@
 
 namespace covkit::detail::llvm_profile {
 
+/// What the modules of one file share, so that the limits hold for the file as a whole.
+struct file_allowance {
+  file_allowance(std::span<const raw_sections> modules, const read_options& options)
+      : record_bytes(size_of(modules, &raw_sections::records)),
+        names(record_bytes + size_of(modules, &raw_sections::names) + size_of(modules, &raw_sections::vtable_names),
+              options) {}
+
+  static std::uint64_t size_of(std::span<const raw_sections> modules,
+                               std::string_view raw_sections::* section) noexcept {
+    std::uint64_t size = 0;
+    for (const raw_sections& module : modules) size += (module.*section).size();
+    return size;
+  }
+
+  std::uint64_t record_bytes;
+  text_budget names;
+};
+
 class raw_block final : public profile_block {
  public:
   /// The sections hold whole records and counters.
-  raw_block(const raw_sections& module, read_options options)
+  raw_block(const raw_sections& module, const read_options& options)
+      : raw_block(module, options, std::make_shared<file_allowance>(std::span(&module, 1), options)) {}
+  raw_block(const raw_sections& module, read_options options, std::shared_ptr<file_allowance> allowance)
       : module_(module),
         options_(std::move(options)),
+        allowance_(std::move(allowance)),
         fields_(module.layout()),
         counter_size_(module.has(profile_flag::single_byte) ? 1 : 8),
         timestamp_slots_(module.has(profile_flag::temporal) ? 8 / counter_size_ : 0),
@@ -44,12 +65,13 @@ class raw_block final : public profile_block {
     layout.functions.resize(module_.records.size() / fields_.stride);
     // Records may share counters, as those of a weak function do, so the file's size bounds nothing.
     const std::uint64_t stored = counters_.size() + module_.bitmap.size();
+    const std::uint64_t shares = (allowance_->record_bytes + 1) / (module_.records.size() + 1);
     std::uint64_t declared = 0;
     for (std::size_t i = 0; i < layout.functions.size(); ++i) {
       block_function& function = layout.functions[i];
       COVKIT_TRY(read_record(i, function));
       declared += std::uint64_t{function.counter_count} + function.bitmap_size;
-      if (declared > stored && declared - stored > options_.limits.declared_items) {
+      if (declared > stored && declared - stored > options_.limits.declared_items / shares) {
         return past_limit("the number of counters that the functions declare", "declared_items",
                           options_.limits.declared_items, place_of(i));
       }
@@ -64,7 +86,8 @@ class raw_block final : public profile_block {
   // New chunks go first, since the missing names are most likely there. They are expanded even if
   // nothing is missing, so that damage is found whichever file comes first.
   result<void> read_names(name_search& search, const name_aids& aids) const override {
-    COVKIT_ASSIGN(const std::vector<name_chunk> chunks, split_name_table(module_.read(module_.names), options_.name));
+    COVKIT_ASSIGN(const std::vector<name_chunk> chunks,
+                  split_name_table(module_.read(module_.names), allowance_->names, options_.name));
     std::vector<char> known(chunks.size());
     std::mutex mutex;
     std::map<std::size_t, error> failures;
@@ -187,7 +210,7 @@ class raw_block final : public profile_block {
   }
 
   result<void> offer_names(const name_chunk& chunk, name_search& search) const {
-    COVKIT_ASSIGN(const std::string names, expand(chunk, options_));
+    COVKIT_ASSIGN(const std::string names, expand(chunk, allowance_->names, options_));
     constexpr std::size_t batch_size = 256;
     std::vector<std::string_view> batch;
     for (std::string_view rest = names; !rest.empty() && !search.done(); batch.clear()) {
@@ -199,6 +222,7 @@ class raw_block final : public profile_block {
 
   raw_sections module_;
   read_options options_;
+  std::shared_ptr<file_allowance> allowance_;
   record_layout fields_;
   std::size_t counter_size_;
   std::size_t timestamp_slots_;
@@ -248,14 +272,15 @@ inline result<block_input> open_raw_blocks(std::span<const raw_sections> modules
   profile_info& info = input.info = raw_info(first.version_word);
   info.bitmap_version = 0;
   std::vector<std::pair<std::uint64_t, std::uint64_t>> entered;
+  const auto allowance = std::make_shared<file_allowance>(modules, options);
   for (const raw_sections& module : modules) {
     COVKIT_TRY(check_module(module, first, options.name));
     COVKIT_TRY(read_binary_ids(module.read(module.binary_ids), info.binary_ids, options.name));
-    COVKIT_TRY(for_each_name(module.read(module.vtable_names), options,
+    COVKIT_TRY(for_each_name(module.read(module.vtable_names), allowance->names, options,
                              [&](std::string_view name) { info.vtable_names.emplace_back(name); }));
     if (module.records.empty()) continue;
     COVKIT_TRY(add_module_info(info, module, options.name));
-    auto block = std::make_unique<const raw_block>(module, options);
+    auto block = std::make_unique<const raw_block>(module, options, allowance);
     if (module.has(profile_flag::temporal)) COVKIT_TRY(block->read_timestamps(entered));
     input.blocks.push_back(std::move(block));
   }

@@ -100,13 +100,13 @@ class resolver {
 
   /// A few bytes can declare a region of billions of lines, and each of those would take memory.
   result<void> check_lines() const {
-    constexpr std::uint64_t free_per_region = 256;
+    constexpr std::uint64_t free_per_region = 16;
     const std::uint64_t most = options().limits.declared_items;
     std::uint64_t declared = 0;
     for (const source_sums* sums : sources_) {
       for (const counted_range& range : sums->ranges.ranges()) {
         const std::uint64_t lines = line_at(range.end) - line_at(range.start);
-        if (range.kind != region_kind::skipped && lines > free_per_region) declared += lines;
+        if (range.kind != region_kind::skipped && lines > free_per_region) declared += lines - free_per_region;
         if (declared <= most) continue;
         return past_limit(concat("the number of lines that regions span, with ", lines, " from line ",
                                  line_at(range.start), " of ", printable(sums->path), ","),
