@@ -47,7 +47,7 @@ std::string overview() {
 covkit::result<int> dispatch(std::string_view program, arguments given) {
   program = covkit::detail::base_name(program);
   if (program == "lcov" || program == "lcov.exe") return run_lcov(given);
-  if (program.starts_with("llvm-profdata")) return run_profile(given);
+  if (covkit::detail::consume(program, "llvm-profdata")) return run_as_llvm_profdata(program, given);
   if (given.empty()) return covkit::error{covkit::error_code::argument, "no command given; see 'covkit --help'"};
   const std::string& name = given.front();
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {

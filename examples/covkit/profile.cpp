@@ -134,4 +134,14 @@ covkit::result<int> run_profile(arguments given) {
   return done;
 }
 
+covkit::result<int> run_as_llvm_profdata(std::string_view suffix, arguments given) {
+  if (given.empty() || given.front() != "merge") return run_profile(given);
+  // That tool writes its own release's indexed form, whatever the output is called. Later options override these.
+  std::vector<std::string> words{"--binary"};
+  if (covkit::detail::consume(suffix, "-") && covkit::detail::parse_number(suffix))
+    words.push_back(concat("--for-llvm=", suffix));
+  words.insert(words.end(), given.begin() + 1, given.end());
+  return run_profile_merge(words);
+}
+
 }  // namespace cli

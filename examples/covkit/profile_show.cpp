@@ -246,6 +246,8 @@ covkit::result<int> run_profile_show(arguments given) {
        {"--text", "", "only print the whole profile as text", set_flag(request.text)}}};
   COVKIT_ASSIGN(const bool wanted, parse_profile_job(command, given, job));
   if (!wanted) return done;
+  if (request.text && !request.function.empty())
+    return misuse(command, "--text prints the whole profile, and takes no --function");
   COVKIT_ASSIGN(const covkit::profile data, load_profiles(job));
   clear_progress_bar();
   COVKIT_TRY(covkit::write_file(job.output.empty() ? "-" : job.output, [&](covkit::output_ref out) {
