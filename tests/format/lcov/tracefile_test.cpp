@@ -153,4 +153,11 @@ TEST_CASE("lcov: a line end in a path cannot smuggle in a record") {
   check_fails(lcov::writer(text).put(*must(builder.finish())), error_code::unsupported, "line end");
 }
 
+TEST_CASE("lcov: a 2.x section leaves the others in the form that every tool reads") {
+  const std::string written = to_tracefile(
+      parse_tracefile("SF:new.c\nFNL:0,1,2\nFNA:0,1,f\nend_of_record\nSF:old.c\nFN:1,g\nFNDA:1,g\nend_of_record\n"));
+  check_contains(written, "FNL:0,1,2\nFNA:0,1,f\n");
+  check_contains(written, "FN:1,g\nFNDA:1,g\n");
+}
+
 }  // namespace tracefile_test

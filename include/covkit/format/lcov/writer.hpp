@@ -32,9 +32,6 @@ struct write_options {
   warning_handler on_warning = {};
 };
 
-/// A whole coverage, with all its sections in one dialect.
-inline result<void> write(const coverage& data, output_ref out, write_options options = {});
-
 class writer {
  public:
   explicit writer(output_ref out, write_options options = {}) : out_(out), options_(std::move(options)) {}
@@ -42,7 +39,7 @@ class writer {
   result<void> put(const file_view& file) {
     if (file.empty()) return {};
     COVKIT_TRY(check_text(file));
-    const tracefile_dialect dialect = options_.dialect.value_or(std::max(file.dialect, least_dialect_));
+    const tracefile_dialect dialect = options_.dialect.value_or(file.dialect);
     const bool strict = options_.dialect == tracefile_dialect::lcov1;
     out_ << "TN:" << file.test_name << "\nSF:" << file.path << '\n';
     if (file.executed_only) out_ << detail::tracefile::executed_only_mark << '\n';
@@ -58,8 +55,6 @@ class writer {
   result<void> finish() { return out_.flush(); }
 
  private:
-  friend result<void> write(const coverage& data, output_ref out, write_options options);
-
   static result<void> check_text(const file_view& file) {
     std::string_view broken;
     const auto check = [&](std::string_view text) {
@@ -199,14 +194,11 @@ class writer {
 
   detail::output_buffer out_;
   write_options options_;
-  tracefile_dialect least_dialect_ = tracefile_dialect::lcov1;
   std::vector<std::size_t> order_;
 };
 
-inline result<void> write(const coverage& data, output_ref out, write_options options) {
-  writer sections(out, std::move(options));
-  for (const file_view& file : data.files()) sections.least_dialect_ = std::max(sections.least_dialect_, file.dialect);
-  return copy(data.read(), sections);
+inline result<void> write(const coverage& data, output_ref out, write_options options = {}) {
+  return copy(data.read(), writer(out, std::move(options)));
 }
 
 }  // namespace covkit::lcov
