@@ -1,6 +1,9 @@
 // covkit diff
+#include <set>
+
 #include <covkit/format/unified_diff/reader.hpp>
 #include <covkit/io/text_file.hpp>
+#include <covkit/load/sources.hpp>
 #include <covkit/report/detail/wording.hpp>
 
 #include "commands.hpp"
@@ -23,6 +26,19 @@ covkit::result<covkit::patch> read_patch(const std::string& path) {
   return covkit::unified_diff::read(text.bytes(), {path == "-" ? "standard input" : path});
 }
 
+/// The sources on disk are the new ones. Their markers would fall on the wrong lines of the base, and could hide a
+/// loss.
+covkit::load_options for_base(covkit::load_options load, const covkit::compare_options& against) {
+  if (!against.patch) return load;
+  std::set<std::string> edited;
+  for (const covkit::file_patch& file : against.patch->files)
+    edited.insert(covkit::detail::comparable_path(against.root, file.old_path));
+  load.source = [edited = std::move(edited), root = against.root](std::string_view path) {
+    return edited.contains(covkit::detail::comparable_path(root, path)) ? std::string() : covkit::disk_sources()(path);
+  };
+  return load;
+}
+
 /// With neither a base nor HTML, the files that the patch does not touch need not be read.
 covkit::result<findings> examine_change(const diff_job& settings, const std::vector<std::string>& inputs,
                                         const covkit::warning_handler& on_warning) {
@@ -43,7 +59,7 @@ covkit::result<findings> examine_change(const diff_job& settings, const std::vec
   if (settings.bases.empty()) {
     COVKIT_ASSIGN(found.compared, covkit::compare(found.data, against));
   } else {
-    COVKIT_ASSIGN(against.base, load_inputs(settings.bases, load));
+    COVKIT_ASSIGN(against.base, load_inputs(settings.bases, for_base(load, against)));
   }
   against.on_warning = on_warning;
   std::optional<covkit::comparison>& of_whole = against.base ? found.compared : found.in_context;

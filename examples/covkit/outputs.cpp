@@ -85,13 +85,16 @@ covkit::result<void> write_gcov(writing& from, covkit::output_ref out) {
                       covkit::gcov::text_writer(out, {.source = covkit::disk_sources(from.request.root)}));
 }
 
+std::string html_folder(const std::string& path) {
+  return path.ends_with(".html") ? std::string(covkit::detail::parent_path(path)) : path;
+}
+
 covkit::result<void> write_html(writing& from, const std::string& path, std::size_t threads) {
   covkit::html::write_options options{
       .title = from.request.title, .threads = threads, .on_warning = say_warning, .on_progress = progress_bar()};
-  const bool names_index = path.ends_with(".html");
-  if (names_index) options.index = covkit::detail::base_name(path);
-  return covkit::html::write_folder(from.found.in_context ? *from.found.in_context : from.compared(),
-                                    std::string(names_index ? covkit::detail::parent_path(path) : path), options);
+  if (path.ends_with(".html")) options.index = covkit::detail::base_name(path);
+  return covkit::html::write_folder(from.found.in_context ? *from.found.in_context : from.compared(), html_folder(path),
+                                    options);
 }
 
 struct output_format {
@@ -238,6 +241,9 @@ covkit::result<void> write_outputs(const output_request& request, findings found
   for (const std::string& path : output_paths(request)) {
     const output_format* const format = chosen_format(request, path);
     plan.emplace_back(path, format ? format : format_named(usual == default_output::table ? "text" : "lcov"));
+    // Other outputs may go into that folder too.
+    if (plan.back().second->write == nullptr && !html_folder(path).empty())
+      COVKIT_TRY(covkit::detail::create_folders(html_folder(path)));
   }
   // HTML goes last: it has too many pages to hold them all back.
   covkit::detail::sort_stably(plan.begin(), plan.end(),

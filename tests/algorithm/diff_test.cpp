@@ -39,4 +39,17 @@ TEST_CASE("patch coverage: empty coverage is an error, and paths that never pair
   check_contains(heard.of("no-common-path"), "/app/net/util.c");
 }
 
+TEST_CASE("patch coverage: a changed file that pairs with nothing is named if a covered one ends like it") {
+  const patch change{{{"a.c", "a.c", {{3, 0, 3, 1}}}, {"py/lib/b.py", "py/lib/b.py", {{3, 0, 3, 1}}}}};
+  const auto hint = [&](const std::string& others) {
+    warning_list heard;
+    must(diff(parse_tracefile("SF:/app/a.c\nDA:3,0\nend_of_record\n" + others), change, {"/app", heard.handler()}));
+    return heard.of("unpaired-file");
+  };
+  const auto section = [](const std::string& path) { return "SF:" + path + "\nDA:3,0\nend_of_record\n"; };
+  for (const std::string path : {"/app/build/py/lib/b.py", "lib/b.py"})
+    check_contains(hint(section(path)), "has " + path);
+  CHECK(hint(section("/app/other/b.py") + section("/app/net/a.c")).empty());
+}
+
 }  // namespace patch_coverage_test

@@ -145,6 +145,12 @@ TEST_CASE("lcov command: an empty result is a file that the next call reads, and
                   {"lcov -a a.info --fail-under-lines 90", 0, "fails only --summary"},
                   {"lcov -a a.info --branch-coverage --fail-under-branches 51", 1, "1 of 2 branches"},
                   {"lcov --summary a.info b.info", 0, "b.info is not read"},
+                  {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors gcov", 2, "z:6"},
+                  {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors corrupt", 0, "skipped"},
+                  {"printf 'a=1\\rb=2\\r' > rc; lcov -l a.info --config-file rc", 2, "carriage return"},
+                  {"lcov -r a.info './*' '*/' '*/./*' '*//*'", 0, "SF:/p/a.c"},
+                  {"lcov -e a.info './*' '*/' '*/./*' '*//*'", 0, "!SF:"},
+                  {"lcov -e a.info '/p/.//*.c'", 0, "SF:/p/a.c"},
                   {"lcov -a absent --ignore-errors gcov,corrupt", 2, "absent"},
                   {"sed s/1,1/1,0/ a.info > z; lcov a.info --subtract-covered z", 0, "(1 of 1 line)"}});
 }

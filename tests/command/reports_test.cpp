@@ -37,6 +37,21 @@ TEST_CASE("outputs: one run fills every format, each picked by its extension") {
                  "/project/app/ ");
 }
 
+TEST_CASE("outputs: another output can go into the new folder of an HTML report") {
+  CHECK(shell(testing::scratch_folder(), twelve + "compare -o site/a.md -o site/ && test -s site/a.md").status == 0);
+}
+
+TEST_CASE("diff: a marker of the new source hides no loss in a base that is a build folder") {
+  if (!testing::has_program("gcc")) return;
+  const auto run = shell(testing::scratch_folder(), R"(
+    printf '%s\n' '// gone' 'int main(int n, char** v) {' 'if (n > 1)' 'n = 0;' 'n = 5; // LCOV_EXCL_LINE' 'return 0; }' > a.c
+    mkdir old new; gcc --coverage "$PWD/a.c" -o old/a; old/a x
+    cp a.c was; sed 1d was > a.c; gcc --coverage "$PWD/a.c" -o new/a; new/a
+    diff -u was a.c > change.diff
+    covkit diff new --base old --patch change.diff --root "$PWD")");
+  check_contains(run.out, "1 line lost coverage");
+}
+
 TEST_CASE("outputs: asking for HTML too changes no other output") {
   const auto run = shell(testing::scratch_folder(), twelve + R"(
     set -- diff "$D/current.info" --patch "$D/change.diff" --root /project/app

@@ -66,7 +66,7 @@ std::vector<option> configuration_keys(request& into) {
       key("substitute", append_to(into.substitutions)),
       key("forget_testcase_names", set_switch(into.forget_test_names)),
       key("demangle_cpp", set_switch(into.demangle)),
-      key("ignore_errors", set_ignored_errors(into.keep_going)),
+      key("ignore_errors", set_ignored_errors(into)),
       key("stop_on_error", set_switch(into.keep_going, false)),
       key("parallel", set_number(into.threads)),
       key("geninfo_unexecuted_blocks", note_unexecuted_blocks),
@@ -103,6 +103,10 @@ covkit::result<void> apply_file(const std::vector<option>& keys, const std::stri
   for (std::string_view rest = covkit::detail::without_bom(file.bytes()); !rest.empty();) {
     std::string_view line = trim(covkit::detail::take_until(rest, '\n'));
     ++where.line;
+    if (covkit::detail::contains(line, "\r")) {
+      return covkit::error{covkit::error_code::malformed,
+                           "lines end in a lone carriage return; convert them to LF or CR LF", where};
+    }
     // "#" starts a comment, but is also the usual delimiter of a substitution.
     line = trim(line.substr(0, line.starts_with("substitute") ? line.find(" #") : line.find('#')));
     if (covkit::detail::contains(line, "=")) {

@@ -63,7 +63,7 @@ option_table options_of_1_16(request& into) {
       {"--list-full-path", "", "do not shorten the paths of --list", set_flag(into.list.full_paths)},
       {"--no-list-full-path", "", "", set_flag(into.list.full_paths, false)},
       {"--fail-under-lines", "PERCENT", "with --summary, exit with 1 below this", set_threshold(into.least_line_rate)},
-      {"--ignore-errors", "A,B", "gcov, graph or corrupt: skip damaged files", set_ignored_errors(into.keep_going)},
+      {"--ignore-errors", "A,B", "gcov, graph or corrupt: skip damaged files", set_ignored_errors(into)},
       {"--config-file", "FILE", "read this in place of ~/.lcovrc", nothing_to_do},
       {"--rc", "KEY=VALUE", "override a key of that file", nothing_to_do},
       {"-q, --quiet", "", "print no progress and no totals", set_flag(into.quiet)},
@@ -224,11 +224,12 @@ setter set_threshold(std::optional<covkit::threshold>& least) {
   };
 }
 
-setter set_ignored_errors(bool& keep_going) {
-  return [&keep_going](const std::string& classes) -> covkit::result<void> {
+setter set_ignored_errors(request& call) {
+  return [&call](const std::string& classes) -> covkit::result<void> {
     for (std::string_view rest = classes; !rest.empty();) {
       const std::string_view name = covkit::detail::trim(covkit::detail::take_until(rest, ','));
-      keep_going |= name == "gcov" || name == "graph" || name == "corrupt";
+      call.capture.keep_going |= name == "gcov" || name == "graph";
+      call.keep_going |= name == "corrupt";
     }
     return {};
   };

@@ -9,7 +9,7 @@
 #include <covkit/algorithm/demangle.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/io/detail/folder.hpp>
-#include <covkit/io/text_file.hpp>
+#include <covkit/load/sources.hpp>
 
 #include "../console.hpp"
 #include "../inputs.hpp"
@@ -60,13 +60,6 @@ covkit::result<covkit::coverage> with_wanted_points(const request& call, const c
   return call.demangle ? covkit::demangle_functions(kept, say_warning) : kept;
 }
 
-std::optional<std::string> source_text(std::string_view path) {
-  // The path comes from the input, and opening a pipe or a device could block for ever.
-  if (path == "-" || !covkit::detail::is_regular_file(path)) return std::nullopt;
-  const covkit::result<covkit::input_file> file = covkit::open_text(std::string(path));
-  return file ? std::optional<std::string>(file->bytes()) : std::nullopt;
-}
-
 bool has_own_markers(const capture_request& capture) {
   return !capture.line_marker.empty() || !capture.branch_marker.empty() || !capture.exception_branch_marker.empty();
 }
@@ -85,7 +78,7 @@ covkit::result<covkit::coverage> apply_own_markers(const capture_request& captur
     rules.emplace_back(std::move(matches), kind.second.emplace_back(concat("\1marker", rules.size())));
   }
   const auto marked_source = [&](std::string_view path) -> std::optional<std::string> {
-    const std::optional<std::string> source = source_text(path);
+    const std::optional<std::string> source = covkit::disk_sources()(path);
     if (!source) return std::nullopt;
     std::string marked;
     for (std::string_view rest = covkit::detail::without_bom(*source); !rest.empty(); marked += '\n') {
@@ -126,6 +119,7 @@ covkit::result<covkit::load_options> loading_for_capture(const request& call) {
   }
   COVKIT_ASSIGN(covkit::load_options load, loading_for(call, std::move(adjustments)));
   load.objects = capture.initial ? covkit::gcov_objects::baseline : covkit::gcov_objects::all;
+  load.keep_going |= capture.keep_going;
   load.base_folder = capture.base_folder;
   load.markers = capture.markers && !has_own_markers(capture);
   load.marker_names.lcov_only = true;
@@ -203,7 +197,7 @@ covkit::result<covkit::coverage> read_capture(const request& call) {
   }
   COVKIT_ASSIGN(data, with_wanted_points(call, data, false));
   if (capture.checksums) {
-    COVKIT_ASSIGN(data, covkit::add_checksums(data, source_text, say_warning));
+    COVKIT_ASSIGN(data, covkit::add_checksums(data, covkit::disk_sources(), say_warning));
   }
   return capture.test_name.empty() || call.forget_test_names ? data : under_test_name(data, capture.test_name);
 }
@@ -228,11 +222,9 @@ covkit::result<covkit::coverage> read_tracefiles(const request& call, const std:
     load.exclude.insert(load.exclude.end(), call.operands.begin(), call.operands.end());
   if (call.what == operation::extract) {
     // Not `include`: both lists must hold, and no pattern at all keeps nothing.
-    std::vector<std::string> patterns;
-    for (const std::string& pattern : call.operands) patterns.push_back(covkit::detail::fold_path(pattern));
+    std::vector<covkit::detail::path_pattern> patterns(call.operands.begin(), call.operands.end());
     load.keep = [patterns = std::move(patterns)](std::string_view path) {
-      return std::any_of(patterns.begin(), patterns.end(),
-                         [&](const std::string& pattern) { return covkit::detail::glob_matches(pattern, path); });
+      return std::any_of(patterns.begin(), patterns.end(), [&](const auto& pattern) { return pattern.matches(path); });
     };
   }
   COVKIT_ASSIGN(const covkit::coverage data, load_inputs(files, load));

@@ -43,6 +43,8 @@ struct capture_request {
   bool markers = true;
   bool exception_branches = true;
   bool checksums = false;
+  /// Skip damaged notes and data, but no tracefile.
+  bool keep_going = false;
   /// "PATTERN" or "PATTERN => REPLACEMENT"
   std::string path_adjustment;
   /// Regular expressions in place of the one-line markers. Empty for the usual ones.
@@ -88,7 +90,7 @@ covkit::result<void> configure(request& into, const std::string& path, const std
 
 // Shared by options and configuration keys.
 setter set_threshold(std::optional<covkit::threshold>& least);
-setter set_ignored_errors(bool& keep_going);
+setter set_ignored_errors(request& call);
 covkit::result<void> refuse(const std::string& value);
 /// The spellings in an option's `names`, without their dashes.
 std::vector<std::string_view> spellings(const option& known);

@@ -17,7 +17,8 @@ namespace covkit {
 struct diff_options {
   /// The folder that the patch's paths, and relative covered paths, are relative to.
   std::string root = {};
-  /// Hears "no-common-path" or "wrong-root" if no path of the patch is a covered file.
+  /// Hears "no-common-path" or "wrong-root" if no path of the patch is a covered file, and else
+  /// "unpaired-file" if a changed file has no coverage but looks like one that has.
   warning_handler on_warning = {};
 };
 

@@ -55,12 +55,28 @@ class path_mapper {
   std::vector<path_mapping> rules_;
 };
 
+class path_pattern {
+ public:
+  /// Paths are folded, so "./src/*" could otherwise match nothing. What follows a wildcard stays: "*/" is not "*".
+  explicit path_pattern(std::string_view text) : relative_only_(text.starts_with("./")) {
+    const std::size_t folded = text.empty() ? 0 : std::min(text.find_first_of("*?"), text.size() - 1) + 1;
+    glob_ = concat(fold_path(text.substr(0, folded)), text.substr(folded));
+  }
+
+  bool matches(std::string_view path) const noexcept {
+    return !(relative_only_ && is_absolute(path)) && glob_matches(glob_, path);
+  }
+
+ private:
+  bool relative_only_;
+  std::string glob_;
+};
+
 /// Patterns that remember whether they ever matched.
 class pattern_list {
  public:
   explicit pattern_list(std::vector<std::string> patterns) : patterns_(std::move(patterns)), used_(patterns_.size()) {
-    // Paths are folded, so "./src/*" could otherwise match nothing.
-    for (const std::string& pattern : patterns_) folded_.push_back(fold_path(pattern));
+    for (const std::string& pattern : patterns_) folded_.emplace_back(pattern);
   }
 
   bool empty() const noexcept { return patterns_.empty(); }
@@ -68,7 +84,7 @@ class pattern_list {
   bool matches(std::string_view path) {
     bool any = false;
     for (std::size_t i = 0; i < folded_.size(); ++i) {
-      if ((any && used_[i]) || !glob_matches(folded_[i], path)) continue;
+      if ((any && used_[i]) || !folded_[i].matches(path)) continue;
       used_[i] = any = true;
     }
     return any;
@@ -92,7 +108,7 @@ class pattern_list {
 
  private:
   std::vector<std::string> patterns_;
-  std::vector<std::string> folded_;
+  std::vector<path_pattern> folded_;
   std::vector<bool> used_;
 };
 

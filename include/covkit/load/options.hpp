@@ -22,7 +22,7 @@ enum class gcov_objects : std::uint8_t {
 };
 
 /// Each source path goes through `map`, `rename`, the patterns and `keep`, in that order.
-/// `rename` and `keep` are called from several threads at once; the two handlers one at a time.
+/// `rename`, `keep` and `source` are called from several threads at once; the two handlers one at a time.
 struct load_options {
   std::vector<path_mapping> map = {};
   std::function<std::string(std::string_view path)> rename = {};
@@ -34,6 +34,8 @@ struct load_options {
   /// Apply the exclusion markers in the sources to compiler output.
   bool markers = true;
   marker_options marker_names = {};
+  /// Where the markers are read. By default, from the disk.
+  source_provider source = {};
   bool exception_branches = true;
 
   gcov_objects objects = gcov_objects::all;

@@ -1,4 +1,4 @@
-// Pairs covered files with the files of a patch, and explains it when none pair.
+// Pairs covered files with the files of a patch, and explains those that look as if they should.
 //
 // Both sides are joined to the root and compared whole. Matching by suffix would confuse util.c with
 // net/util.c, so a common suffix only serves as a hint in the message.
@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -33,7 +34,8 @@ class patch_scope {
     for (const file_patch& file : change.files) {
       if (file.new_path.empty()) continue;
       by_path_.emplace(comparable_path(root_, file.new_path), &file);
-      by_base_name_.emplace(base_name(file.new_path), &file);
+      by_new_path_.emplace(file.new_path, &file);
+      for (std::string_view end = file.new_path; !end.empty(); take_until(end, '/')) by_ending_.emplace(end, &file);
     }
   }
 
@@ -48,11 +50,15 @@ class patch_scope {
     const std::string whole = comparable_path(root_, covered);
     const bool inside =
         root_.empty() ? !is_absolute(whole) : path_below(whole, comparable_path(root_, ".")).has_value();
-    const auto alike = by_base_name_.find(base_name(covered));
+    const file_patch* const twin = file == nullptr ? lookalike(covered, whole) : nullptr;
     const std::lock_guard lock(mutex_);
-    paired_ |= file != nullptr;
+    if (file != nullptr) paired_.insert(file);
+    if (twin != nullptr) {
+      std::string& least = lookalikes_.try_emplace(twin, covered).first->second;
+      if (covered < least) least = covered;
+    }
     root_holds_coverage_ |= inside;
-    example candidate{alike == by_base_name_.end(), std::string(covered)};
+    example candidate{!by_ending_.contains(base_name(covered)), std::string(covered)};
     if (!example_ || candidate < *example_) example_ = std::move(candidate);
     return file;
   }
@@ -62,9 +68,10 @@ class patch_scope {
   /// "no-common-path" is normal for a change to the docs alone. "wrong-root" is not: no change
   /// could ever pair, and this one has a file that looks as if it should.
   void explain(const warning_handler& handler) const {
-    if (paired_ || !example_ || by_path_.empty()) return;
+    if (!paired_.empty()) return explain_lookalikes(handler);
+    if (!example_ || by_path_.empty()) return;
     const auto& [unlike, covered] = *example_;
-    const std::string& changed = (unlike ? by_path_.begin()->second : by_base_name_.at(base_name(covered)))->new_path;
+    const std::string& changed = (unlike ? by_path_.begin()->second : by_ending_.at(base_name(covered)))->new_path;
     warn(handler, unlike || root_holds_coverage_ ? "no-common-path" : "wrong-root",
          concat("no path of the diff matches any covered file: the diff has ", changed, ", which is ",
                 comparable_path(root_, changed), " under the root, and the coverage has ", covered,
@@ -75,12 +82,34 @@ class patch_scope {
   /// Whether no changed file has its base name, and the covered path. The least is the best hint.
   using example = std::pair<bool, std::string>;
 
+  /// The changed file whose path is the end of the covered one, or ends in it.
+  const file_patch* lookalike(std::string_view covered, std::string_view whole) const {
+    if (const auto longer = by_ending_.find(covered); longer != by_ending_.end()) return longer->second;
+    for (; !whole.empty(); take_until(whole, '/')) {
+      if (const auto shorter = by_new_path_.find(whole); shorter != by_new_path_.end()) return shorter->second;
+    }
+    return nullptr;
+  }
+
+  /// One language of a change may pair while another, whose tests ran on a copy, does not.
+  void explain_lookalikes(const warning_handler& handler) const {
+    warning note{"unpaired-file", {}, {}, 0};
+    for (const auto& [file, covered] : lookalikes_) {
+      if (paired_.contains(file) || note.count++ != 0) continue;
+      note.message = concat("the diff changes ", file->new_path, ", which has no coverage, but the coverage has ",
+                            covered, ". If they are one file, set --map");
+    }
+    if (handler && note.count != 0) handler(note);
+  }
+
   std::string root_;
   std::map<std::string, const file_patch*> by_path_;
-  std::map<std::string_view, const file_patch*> by_base_name_;
+  std::map<std::string_view, const file_patch*> by_new_path_;
+  std::map<std::string_view, const file_patch*> by_ending_;
   std::mutex mutex_;
   std::optional<example> example_;
-  bool paired_ = false;
+  std::set<const file_patch*> paired_;
+  std::map<const file_patch*, std::string> lookalikes_;
   bool root_holds_coverage_ = false;
 };
 
