@@ -122,8 +122,8 @@ class loader {
   /// With few inputs, only pieces keep all threads busy. With keep_going a file must fail as a whole.
   result<void> read_or_cut(std::size_t index, load_task& task, const input_file& file) {
     const std::size_t threads = context_.threads();
-    const bool whole = threads == 1 || inputs_.size() >= 2 * threads || options_.keep_going;
-    std::vector<tracefile_piece> pieces = cut_tracefile(inputs_[index].name(), file, whole ? 1 : 3 * threads);
+    const bool whole = inputs_.size() >= 2 * threads || options_.keep_going;
+    std::vector<tracefile_piece> pieces = cut_tracefile(inputs_[index].name(), file, whole ? 1 : threads);
     if (pieces.size() == 1) return read_tracefile(task, pieces[0]);
     pieces_[index] = std::move(pieces);
     return {};
@@ -147,12 +147,12 @@ class loader {
   }
 
   result<coverage> join() {
-    COVKIT_ASSIGN(partial_result * sum, context_.join());
-    coverage compiled = sum->compiled.take(context_.threads());
+    COVKIT_ASSIGN(const coverage reported, context_.join(&partial_result::reported));
+    COVKIT_ASSIGN(coverage compiled, context_.join(&partial_result::compiled));
     if (options_.markers && !compiled.empty()) {
       COVKIT_ASSIGN(compiled, apply_markers_step(context_, compiled));
     }
-    return both(sum->reported.take(context_.threads()), compiled);
+    return both(reported, compiled);
   }
 
   result<coverage> both(const coverage& a, const coverage& b) {

@@ -50,6 +50,22 @@ TEST_CASE("load: the bytes do not depend on the threads, and errors in a cut-up 
   for (const std::size_t threads : {2U, 5U}) CHECK(to_tracefile(must(load(shards, {.threads = threads}))) == bytes);
 }
 
+TEST_CASE("load: a test name holds across the pieces of a cut-up file") {
+  const scratch_folder folder;
+  const std::string padding = '#' + std::string(1'100'000, ' ') + '\n';
+  const auto section = [&](std::string_view path, std::string_view inside = {}) {
+    return detail::concat("SF:", path, "\r\nFN:1,TN:not_a_test\r\n", inside, padding, "DA:1,1\r\nend_of_record\r\n");
+  };
+  const std::string text = section("a") + " TN:one\r\n" + section("b") + section("c") + section("d", "TN:two\n") +
+                           section("e") + section("f") + "TN:unused\nNEW:1\n";
+  const std::string path = folder.write("named.info", text);
+  CHECK(detail::cut_tracefile(path, input_file(text), 2).size() >= 4);
+  const coverage data = must(load({path}, {.threads = 2}));
+  std::string names;
+  for (const file_view& file : data.files()) names += detail::concat(file.path, '=', file.test_name, ' ');
+  CHECK(names == "a= b=one c=one d=one e=two f=two ");
+}
+
 TEST_CASE("load: with keep_going a bad input adds nothing, not even its good start, and each one is listed") {
   const scratch_folder folder;
   const std::vector inputs{folder.write("good", good_section),

@@ -139,6 +139,16 @@ TEST_CASE("lcov: a section cut anywhere is truncated or warned of, whether it is
               error_code::truncated, "section for a");
 }
 
+TEST_CASE("lcov: an error after a skipped section of any length has its true line") {
+  std::string records;
+  for (int lines = 1; lines < 100; ++lines) {
+    records += detail::concat(lines % 7 == 0 ? "FN:" : "DA:", lines, ",1\n");
+    const std::string text = "SF:a\n" + records + "LF:1\nend_of_record\nSF:b\nDA:x\n" + records;
+    check_fails(lcov::reader(text, {"in"}).next_if([](std::string_view path) { return path == "b"; }),
+                error_code::malformed, detail::concat("in:", lines + 5, ':'));
+  }
+}
+
 TEST_CASE("lcov: a file with no denominator still has none after a round trip, until a baseline joins it") {
   const std::string written = to_tracefile(parse_tracefile("SF:a\n#executed-only\nDA:1,1\nend_of_record\n"));
   CHECK(summarize(parse_tracefile(written)).lines == tally{0, 0});

@@ -19,23 +19,32 @@ namespace covkit::detail {
 /// The text that a merger owns.
 class text_pool {
  public:
-  std::string_view keep(std::string_view text) { return arena_.keep(text); }
+  /// For text that the merger owns already.
+  static text_pool borrowing() {
+    text_pool pool;
+    pool.borrows_ = true;
+    return pool;
+  }
+
+  std::string_view keep(std::string_view text) { return borrows_ ? text : arena_.keep(text); }
 
   /// For text that may come again with every input.
   std::string_view keep_once(std::string_view text) {
-    if (text.empty()) return {};
+    if (text.empty() || borrows_) return text;
     const std::uint64_t hash = hash_bytes(text);
     if (const auto at = index_.find(hash, [&](std::size_t i) { return known_[i] == text; })) return known_[*at];
     index_.insert(hash, known_.size());
     return known_.emplace_back(keep(text));
   }
 
+  void adopt(text_pool&& other) { arena_.adopt(std::move(other.arena_)); }
   string_arena release() && { return std::move(arena_); }
 
  private:
   string_arena arena_;
   hash_index index_;
   std::vector<std::string_view> known_;
+  bool borrows_ = false;
 };
 
 template <class Key>
@@ -135,6 +144,9 @@ class merged_file {
       : about_{.path = text.keep(first.path), .test_name = text.keep_once(first.test_name), .executed_only = true} {}
 
   const file_view& about() const noexcept { return about_; }
+  /// In no order.
+  std::span<const line_checksum> checksums() const noexcept { return checksums_; }
+  std::size_t function_count() const noexcept { return functions_.size(); }
 
   void add(const file_view& from, text_pool& text, const warning_handler& on_warning) {
     if (about_.version.empty()) about_.version = text.keep(from.version);
@@ -178,7 +190,11 @@ class merged_file {
     bool saturated = counters::add(std::span(functions_.counts).first(same), from.counts.first(same));
     for (std::size_t i = same, expected = same; i < from.size(); ++i) {
       const function& key = from.keys[i];
-      if (const auto at = find_function(key.name, expected, known)) {
+      std::optional<std::size_t> at = expected;
+      if (expected >= known || functions_.keys[expected].name != key.name) {
+        at = known == 0 ? std::nullopt : find_or_note(key.name);
+      }
+      if (at) {
         unite_with(functions_.keys[*at], key);
         saturated |= add_count(functions_.counts[*at], from.counts[i]);
         expected = *at + 1;
@@ -189,14 +205,15 @@ class merged_file {
     return saturated;
   }
 
-  /// Looks among the first `known`. Names are hashed only once a record departs from the expected order.
-  std::optional<std::size_t> find_function(std::string_view name, std::size_t expected, std::size_t known) {
-    if (known == 0) return std::nullopt;
-    if (expected < known && functions_.keys[expected].name == name) return expected;
-    for (std::size_t i = function_index_.size(); i < known; ++i) {
+  /// A name that is not found must be pushed next. Names are hashed only once a record departs from the expected order.
+  std::optional<std::size_t> find_or_note(std::string_view name) {
+    for (std::size_t i = function_index_.size(); i < functions_.size(); ++i) {
       function_index_.insert(hash_bytes(functions_.keys[i].name), i);
     }
-    return function_index_.find(hash_bytes(name), [&](std::size_t i) { return functions_.keys[i].name == name; });
+    const std::uint64_t hash = hash_bytes(name);
+    const auto at = function_index_.find(hash, [&](std::size_t i) { return functions_.keys[i].name == name; });
+    if (!at) function_index_.insert(hash, functions_.size());
+    return at;
   }
 
   file_view about_;

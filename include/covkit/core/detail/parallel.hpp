@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include <covkit/core/detail/thread_start.hpp>
+
 namespace covkit::detail {
 
 /// `requested`, or one per processor if that is 0.
@@ -26,7 +28,8 @@ inline void parallel_for(std::size_t count, std::size_t threads,
   };
   std::vector<std::thread> helpers;
   const std::size_t workers = std::min(count, thread_count(threads));
-  for (std::size_t worker = 1; worker < workers; ++worker) helpers.emplace_back(work, worker);
+  for (std::size_t worker = 1; worker < workers; ++worker)
+    helpers.push_back(start_thread([&work, worker] { work(worker); }));
   work(0);
   for (std::thread& helper : helpers) helper.join();
 }

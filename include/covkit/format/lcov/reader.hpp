@@ -15,7 +15,12 @@
 #include <covkit/core/detail/path.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/format/lcov/detail/section.hpp>
+#include <covkit/format/lcov/detail/skipping.hpp>
 #include <covkit/model/totals.hpp>
+
+namespace covkit::detail::tracefile {
+struct reader_access;
+}  // namespace covkit::detail::tracefile
 
 namespace covkit::lcov {
 
@@ -53,6 +58,8 @@ class reader {
   std::size_t offset() const noexcept { return static_cast<std::size_t>(at_ - text_.data()); }
 
  private:
+  friend struct detail::tracefile::reader_access;
+
   static constexpr std::string_view end_of_record = "end_of_record";
 
   struct record {
@@ -133,8 +140,10 @@ class reader {
   bool skip_section() noexcept {
     std::string_view rest = text_.substr(offset());
     for (std::uint64_t lines = 1; !rest.empty(); ++lines) {
+      const bool is_data = detail::contains("DBFLMV", rest.substr(0, 1));
+      if (is_data) lines += detail::tracefile::skip_common_records(rest);
       const std::string_view line = detail::take_until(rest, '\n');
-      if (!line.empty() && detail::contains("DBFLMV", line.substr(0, 1))) continue;
+      if (is_data) continue;
       if (detail::trim_end(line) != end_of_record) return false;
       at_ = rest.data();
       line_ += lines;
@@ -241,3 +250,11 @@ class reader {
 };
 
 }  // namespace covkit::lcov
+
+struct covkit::detail::tracefile::reader_access {
+  /// For a reader of a later piece of a file.
+  static void resume(lcov::reader& of, std::string_view test_name_fields) {
+    of.set_test_name(test_name_fields);
+    of.any_section_ = true;
+  }
+};

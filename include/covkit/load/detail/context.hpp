@@ -176,16 +176,13 @@ class load_context {
   }
 
   /// Joins what the threads hold. Call it after the last task that puts records.
-  result<partial_result*> join() {
-    for (std::size_t i = 1; i < threads_; ++i) workers_[0].rules.take_uses_of(workers_[i].rules);
-    for (std::size_t gap = 1; gap < threads_; gap *= 2) {
-      std::vector<result<void>> outcomes((threads_ + gap - 1) / (2 * gap));
-      parallel_for(outcomes.size(), threads_, [&](std::size_t pair, std::size_t) {
-        outcomes[pair] = workers_[2 * gap * pair].sum.absorb(workers_[2 * gap * pair + gap].sum);
-      });
-      for (const result<void>& outcome : outcomes) COVKIT_TRY(outcome);
+  result<coverage> join(merger partial_result::* kind) {
+    std::vector<merger*> parts;
+    for (worker_state& worker : workers_) {
+      workers_[0].rules.take_uses_of(worker.rules);
+      parts.push_back(&(worker.sum.*kind));
     }
-    return &workers_[0].sum;
+    return merger_access::take_all(parts, threads_);
   }
 
   /// Complete after join().

@@ -1,0 +1,90 @@
+// Sorts functions by start line and name. The instances of a template share a line and hundreds of bytes of
+// their names, so this compares eight bytes at a time, from where the names of a group start to differ.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/bytes.hpp>
+#include <covkit/model/detail/column.hpp>
+
+namespace covkit::detail {
+
+class function_sorter {
+ public:
+  void sort(column<function>& functions) {
+    keys_ = functions.keys;
+    if (std::is_sorted(keys_.begin(), keys_.end(), [](const auto& a, const auto& b) { return precedes(a, b); })) return;
+    entries_.clear();
+    for (std::size_t i = 0; i < keys_.size(); ++i) entries_.push_back({keys_[i].start_line, i});
+    split({entries_, 0});
+    while (!ties_.empty()) {
+      const tie next = ties_.back();
+      ties_.pop_back();
+      settle(next);
+    }
+    // Follows each cycle of the permutation, which needs no second column.
+    for (std::size_t first = 0; first < entries_.size(); ++first) {
+      for (std::size_t at = first, from = 0; (from = std::exchange(entries_[at].index, at)) != first && from != at;
+           at = from) {
+        std::swap(functions.keys[at], functions.keys[from]);
+        std::swap(functions.counts[at], functions.counts[from]);
+      }
+    }
+  }
+
+ private:
+  struct entry {
+    std::uint64_t word;
+    std::size_t index;
+  };
+
+  /// Functions of one line whose names agree in their first `depth` bytes, if short ones are padded with zeros.
+  struct tie {
+    std::span<entry> entries;
+    std::size_t depth;
+  };
+
+  std::string_view name(const entry& of) const noexcept { return keys_[of.index].name; }
+
+  std::uint64_t word_of(const entry& of, std::size_t depth) const noexcept {
+    const std::string_view text = name(of);
+    if (depth + 8 <= text.size()) return load_word<std::uint64_t>(text.data() + depth, std::endian::big);
+    char padded[8] = {};
+    if (depth < text.size()) text.copy(padded, 8, depth);
+    return load_word<std::uint64_t>(padded, std::endian::big);
+  }
+
+  void split(tie all) {
+    std::sort(all.entries.begin(), all.entries.end(), [](const entry& a, const entry& b) { return a.word < b.word; });
+    for (std::size_t first = 0, end = 1; first < all.entries.size(); first = end++) {
+      while (end < all.entries.size() && all.entries[end].word == all.entries[first].word) ++end;
+      if (end - first > 1) ties_.push_back({all.entries.subspan(first, end - first), all.depth});
+    }
+  }
+
+  void settle(tie group) {
+    constexpr std::size_t few = 4;
+    for (; group.entries.size() > few && group.depth <= name(group.entries[0]).size(); group.depth += 8) {
+      bool differ = false;
+      for (entry& each : group.entries) {
+        each.word = word_of(each, group.depth);
+        differ |= each.word != group.entries[0].word;
+      }
+      if (differ) return split({group.entries, group.depth + 8});
+    }
+    std::sort(group.entries.begin(), group.entries.end(),
+              [&](const entry& a, const entry& b) { return name(a) < name(b); });
+  }
+
+  std::span<const function> keys_;
+  std::vector<entry> entries_;
+  std::vector<tie> ties_;
+};
+
+}  // namespace covkit::detail
