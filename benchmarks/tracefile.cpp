@@ -17,7 +17,7 @@ namespace tracefile_benchmarks {
 using covkit::detail::concat;
 
 std::string made_up() {
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same input in every run
+  std::mt19937 random(1);
   std::string text;
   for (int file = 0; file < 200; ++file) {
     const auto name = [&](int i) { return concat("_ZN7testing8internal", std::string(90, 'T'), file, '_', i); };

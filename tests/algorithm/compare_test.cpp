@@ -46,7 +46,7 @@ TEST_CASE("compare: lines, functions, branches and conditions follow a rename an
 }
 
 TEST_CASE("compare: the categories of a random change are those that its lines were made with") {
-  std::mt19937 random(9);  // NOLINT(bugprone-random-generator-seed): repeatable
+  std::mt19937 random(9);
   // By the state before and now: not measured, missed, hit.
   constexpr category unchanged[3][3] = {{{}, category::included_uncovered, category::included_covered},
                                         {category::excluded_uncovered, category::still_uncovered, category::gained},

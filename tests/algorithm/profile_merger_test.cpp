@@ -167,7 +167,7 @@ TEST_CASE("profile merge: threads that push each other's shapes out of the cache
 }
 
 TEST_CASE("profile merge: neither order nor grouping through indexed files changes the bytes") {
-  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
+  std::mt19937 random(5);
   const std::vector<std::string> families[] = {
       {"clang-22", "clang-22-i386", "clang-22-shared", "tokens-continuous"},
       {"clang-19-i386-ir", "clang-23-ir", "clang-22-temporal", "tokens-ir", "tokens-cs"}};

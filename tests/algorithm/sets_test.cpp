@@ -33,7 +33,7 @@ covkit::coverage sum(const covkit::coverage& a, const covkit::coverage& b) {
 }
 
 TEST_CASE("sets: the intersection and the two differences make up the merge") {
-  std::mt19937 chance(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
+  std::mt19937 chance(1);
   for (int round = 0; round < 30; ++round) {
     const covkit::coverage a = random_points(chance);
     const covkit::coverage b = random_points(chance);

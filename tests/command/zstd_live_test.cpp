@@ -9,7 +9,7 @@ namespace zstd_live_test {
 
 /// Machine code, text, noise, a few symbols and long runs, so that every kind of block turns up.
 std::string sample() {
-  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must repeat
+  std::mt19937 random(7);
   std::string text = testing::read_data("hip/multiarch/program") + testing::read_data("hip/src/standin.cpp");
   for (int i = 0; i < 150000; ++i) text += static_cast<char>(random());
   for (int i = 0; i < 150000; ++i) text += static_cast<char>(random() % 3 * (random() % 4));

@@ -52,7 +52,7 @@ TEST_CASE("counters: every kernel agrees with the portable one at every length a
 #ifdef __GNUC__
   sets.push_back(widest_kernels::table());
 #endif
-  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same cases in every run
+  std::mt19937_64 random(1);
   for (const detail::kernel_set& set : sets) {
     for (std::size_t size = 0; size <= 35; ++size) {
       for (std::size_t offset = 0; offset < 64; ++offset) {
@@ -67,7 +67,7 @@ TEST_CASE("counters: every kernel agrees with the portable one at every length a
 }
 
 TEST_CASE("counters: a weighted sum is the arithmetic one, or stops at 2^64-1 and says so") {
-  std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed): the same cases in every run
+  std::mt19937_64 random(2);
   for (std::size_t round = 0; round < 600; ++round) {
     const std::uint64_t weight = round % 5;
     words sums = edgy_words(random, round % 13, round % 2 == 0);

@@ -12,7 +12,7 @@ TEST_CASE("fuzz: every target survives its seeds and past findings, whole, cut a
     CAPTURE(target.name);
     const std::vector<std::string> seeds = fuzz::seed_files(target);
     CHECK_FALSE(seeds.empty());
-    std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same damage in every run
+    std::mt19937_64 random(1);
     for (const std::string& seed : seeds) {
       const std::string text = testing::read_file(seed);
       const auto run_first = [&](std::size_t size, bool damaged) {

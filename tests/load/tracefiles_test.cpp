@@ -43,8 +43,8 @@ TEST_CASE("load: the bytes do not depend on the threads, and errors in a cut-up 
               detail::concat("bad.info:", line, ':'));
 
   tracefile_maker maker(4);
-  std::vector<std::string> shards;
-  for (int i = 0; i < 12; ++i) shards.push_back(folder.write(std::to_string(i), maker.next()));
+  std::vector<std::string> shards(12);
+  for (std::size_t i = 0; i < shards.size(); ++i) shards[i] = folder.write(std::to_string(i), maker.next());
   const std::string bytes = to_tracefile(must(load(shards, {.threads = 1})));
   CHECK(counts_of(parse_tracefile(bytes)) == maker.expected());
   for (const std::size_t threads : {2U, 5U}) CHECK(to_tracefile(must(load(shards, {.threads = threads}))) == bytes);

@@ -22,6 +22,7 @@ TEST_CASE("function order: names with long common starts, zeros and high bytes s
       sorted.emplace(static_cast<std::uint32_t>(random() % 2), name);
     }
     std::vector<function> expected;
+    expected.reserve(sorted.size());
     for (const auto& [line, name] : sorted) expected.push_back({name, line});
     std::vector<std::uint64_t> ranks(expected.size());
     std::iota(ranks.begin(), ranks.end(), 0U);

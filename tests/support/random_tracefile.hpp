@@ -47,7 +47,7 @@ class tracefile_maker {
       text += covkit::detail::concat("TN:", test, "\nSF:", path, below(4) == 0 ? "\nVER:1\n" : "\n");
       // Short sections beside long ones reach the merger's queue.
       for (std::uint64_t records = below(2) == 0 ? 2 : 250; records != 0; --records)
-        text += record(path + ' ' + test + ' ');
+        text += record(covkit::detail::concat(path, ' ', test, ' '));
       text += "end_of_record\n";
     }
     return text;

@@ -31,7 +31,7 @@ inline finished shell(const scratch_folder& folder, const std::string& script) {
                                                      "\ncovkit() { \"$COVKIT\" \"$@\"; }\ncd ",
                                                      shell_quote(folder.path()), "\n", script, "\n"));
   const std::string command =
-      "cd " + shell_quote(streams.path()) + " && sh script </dev/null >out 2>err; echo $? >status";
+      "cd " + shell_quote(streams.path()) + " && sh " + shell_quote(file) + " </dev/null >out 2>err; echo $? >status";
   CHECK(std::system(command.c_str()) == 0);  // NOLINT(bugprone-command-processor): a shell is the point
   return {std::stoi(read_file(streams / "status")), read_file(streams / "out"), read_file(streams / "err")};
 }

@@ -85,8 +85,8 @@ class merger {
     storage->data.resize(from.files_.size());
     storage->files.resize(from.files_.size());
     // The largest go first, so that no thread is left with one at the end.
-    std::vector<std::pair<std::size_t, std::size_t>> by_size;
-    for (const detail::merged_file& file : from.files_) by_size.emplace_back(file.function_count(), by_size.size());
+    std::vector<std::pair<std::size_t, std::size_t>> by_size(from.files_.size());
+    for (std::size_t i = 0; i < by_size.size(); ++i) by_size[i] = {from.files_[i].function_count(), i};
     std::sort(by_size.rbegin(), by_size.rend());
     std::vector<detail::function_sorter> sorters(threads);
     detail::parallel_for(by_size.size(), threads, [&](std::size_t turn, std::size_t worker) {
@@ -171,6 +171,7 @@ inline result<coverage> merge(std::span<const coverage> parts, const merge_optio
   detail::warning_log warnings;
   const std::size_t threads = std::min(detail::thread_count(options.threads), std::max<std::size_t>(parts.size(), 1));
   std::vector<merger> sums;
+  sums.reserve(threads);
   for (std::size_t i = 0; i < threads; ++i) sums.emplace_back(warnings.handler());
   std::vector<result<void>> outcomes(parts.size());
   detail::parallel_for(parts.size(), threads, [&](std::size_t part, std::size_t worker) {

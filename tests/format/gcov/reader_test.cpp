@@ -254,7 +254,7 @@ struct walked_graph {
 };
 
 TEST_CASE("gcov: the search for loops gives what listing every cycle gives") {
-  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): failures must repeat
+  std::mt19937 random(3);
   for (int round = 0; round < 300; ++round) {
     walked_graph graph(random);
     const coverage got = graph.solved();

@@ -143,7 +143,7 @@ TEST_CASE("lcov: an error after a skipped section of any length has its true lin
   std::string records;
   for (int lines = 1; lines < 100; ++lines) {
     records += detail::concat(lines % 7 == 0 ? "FN:" : "DA:", lines, ",1\n");
-    const std::string text = "SF:a\n" + records + "LF:1\nend_of_record\nSF:b\nDA:x\n" + records;
+    const std::string text = detail::concat("SF:a\n", records, "LF:1\nend_of_record\nSF:b\nDA:x\n", records);
     check_fails(lcov::reader(text, {"in"}).next_if([](std::string_view path) { return path == "b"; }),
                 error_code::malformed, detail::concat("in:", lines + 5, ':'));
   }

@@ -47,7 +47,7 @@ class reader {
       if (!*opened) return nullptr;
       const bool skipped = has_points() && !wanted(std::string_view(path_));
       if (skipped && skip_section()) continue;
-      const result<const file_view*> file = read_section();
+      result<const file_view*> file = read_section();
       if (!file) return fail(file.error());
       if (!skipped && !(*file)->empty()) return file;
     }

@@ -53,6 +53,7 @@ class source_rows {
   /// The changed lines and those that gained or lost anything, with three lines around them.
   std::vector<line_range> excerpts() const {
     std::vector<std::pair<std::uint64_t, std::uint64_t>> news;
+    news.reserve(file_.edits.size());
     for (const edit& each : file_.edits) news.emplace_back(each.new_line, std::uint64_t{each.new_line} + each.added);
     const auto note = [&](const auto& column, const std::vector<category>& categories) {
       for (std::size_t i = 0; i < column.size(); ++i) {

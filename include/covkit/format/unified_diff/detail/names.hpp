@@ -25,8 +25,8 @@ inline std::optional<std::string> take_quoted(std::string_view& text) {
     } else if (const auto octal = parse_number<unsigned char>(text.substr(i + 1, 3), 8)) {
       name += static_cast<char>(*octal);
       i += 3;
-    } else if (++i < text.size() && letters.find(text[i]) != std::string_view::npos) {
-      name += bytes[letters.find(text[i])];
+    } else if (i + 1 < text.size() && letters.find(text[i + 1]) != std::string_view::npos) {
+      name += bytes[letters.find(text[++i])];
     } else {
       break;
     }
