@@ -5,6 +5,13 @@ if(COVKIT_BUILD_CLI OR COVKIT_INSTALL_CLI OR COVKIT_BUILD_TESTS)
   set_target_properties(covkit_cli PROPERTIES OUTPUT_NAME covkit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   if(MINGW)
     target_link_options(covkit_cli PRIVATE -municode)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # The command then needs only the C library, and starts a millisecond sooner.
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX "-static-libstdc++;-static-libgcc" COVKIT_HAS_STATIC_RUNTIME)
+    if(COVKIT_HAS_STATIC_RUNTIME)
+      target_link_options(covkit_cli PRIVATE $<$<CONFIG:Release>:-static-libstdc++ -static-libgcc>)
+    endif()
   endif()
 
   add_custom_target(covkit_demo

@@ -10,6 +10,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "heap.hpp"
 
 namespace cli {
 namespace {
@@ -75,6 +76,7 @@ extern "C" void on_lost_mapping(int /*signal*/) {
 #endif
 
 int run(const std::vector<std::string>& words) {
+  tune_heap();
   std::set_new_handler(out_of_memory);
 #ifndef _WIN32
   std::signal(SIGXFSZ, SIG_IGN);  // Past a file size limit, let the write fail and say so.

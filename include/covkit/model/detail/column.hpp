@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include <covkit/core/counters.hpp>
-#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/model/detail/keys.hpp>
 
 namespace covkit::detail {
@@ -44,17 +45,16 @@ struct column {
     if (strays.empty()) return saturated;
     const auto earlier = [](const auto& a, const auto& b) { return precedes(a.first, b.first); };
     std::sort(strays.begin(), strays.end(), earlier);
-    const auto run = static_cast<std::ptrdiff_t>(strays.size());
-    for (std::size_t i = 0; i < size(); ++i) strays.emplace_back(keys[i], counts[i]);
-    merge_runs(strays.begin(), strays.begin() + run, strays.end(), earlier);
-    clear();
-    for (const auto& entry : strays) {
-      if (keys.empty() || precedes(keys.back(), entry.first)) {
-        push(entry.first, entry.second);
+    std::size_t distinct = 1;
+    for (std::size_t i = 1; i < strays.size(); ++i) {
+      if (earlier(strays[distinct - 1], strays[i])) {
+        strays[distinct++] = strays[i];
       } else {
-        saturated |= fold(size() - 1, entry.first, entry.second);
+        unite(strays[distinct - 1].first, strays[i].first);
+        saturated |= add_count(strays[distinct - 1].second, strays[i].second);
       }
     }
+    insert_sorted(std::span(strays).first(distinct));
     return saturated;
   }
 
@@ -62,6 +62,19 @@ struct column {
   bool fold(std::size_t at, const Key& key, std::uint64_t count) noexcept {
     unite(keys[at], key);
     return add_count(counts[at], count);
+  }
+
+  /// For keys that are not here yet. Merges from the back, so that it needs no second array.
+  void insert_sorted(std::span<const std::pair<Key, std::uint64_t>> fresh) {
+    std::size_t mine = size();
+    resize(mine + fresh.size());
+    for (std::size_t left = fresh.size(); left != 0; --left) {
+      for (; mine != 0 && precedes(fresh[left - 1].first, keys[mine - 1]); --mine) {
+        keys[mine - 1 + left] = keys[mine - 1];
+        counts[mine - 1 + left] = counts[mine - 1];
+      }
+      std::tie(keys[mine + left - 1], counts[mine + left - 1]) = fresh[left - 1];
+    }
   }
 
   /// Unsorted input is mostly one sorted run, parts of which repeat for each template instance.

@@ -1,0 +1,32 @@
+#include "heap.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+namespace cli {
+
+// Most jobs last a few hundredths of a second, and page faults on fresh memory would take a fifth of that.
+// So the heap starts with one stretch of huge pages, keeps what is freed, and is shared by pairs of threads.
+void tune_heap() {
+#ifdef __GLIBC__
+  constexpr int stretch = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, stretch / 8);
+  mallopt(M_TRIM_THRESHOLD, 2 * stretch);
+  mallopt(M_TOP_PAD, stretch);
+  mallopt(M_ARENA_MAX, static_cast<int>(std::max(1U, std::thread::hardware_concurrency() / 2)));
+
+  void* const start = sbrk(0);
+  void* volatile const too_large_to_fit = std::malloc(stretch / 16);
+  std::free(too_large_to_fit);
+  if (sbrk(0) != start) madvise(start, stretch, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace cli
