@@ -99,6 +99,10 @@ TEST_CASE("output: pieces of any size arrive in order, and a failed write is rem
     out << std::string(size, 'x') << size << '\n';
     expected += std::string(size, 'x') + std::to_string(size) + '\n';
   }
+  for (std::int64_t number = -20; number < 60'000; ++number) {
+    out << number * number * number << ',';
+    expected += std::to_string(number * number * number) + ',';
+  }
   testing::must(out.flush());
   CHECK(text == expected);
 

@@ -49,7 +49,7 @@ class file_builder {
   // The tracefile reader learns a function's count, and some facts of the file, after the fact.
   friend struct detail::builder_access;
 
-  bool fold_functions(const warning_handler& on_warning) {
+  [[gnu::flatten]] bool fold_functions(const warning_handler& on_warning) {
     auto& [keys, counts] = data_.functions;
     if (keys.size() < 2) return false;
     names_.reset(keys.size());

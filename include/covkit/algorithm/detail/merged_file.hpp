@@ -101,7 +101,7 @@ class merged_column {
     }
   }
 
-  bool join(column_view<Key> from, text_pool* text) {
+  [[gnu::flatten]] bool join(column_view<Key> from, text_pool* text) {
     bool saturated = false;
     std::size_t fresh = 0;
     for (std::size_t mine = 0, i = 0; i < from.size(); ++i) {

@@ -59,7 +59,7 @@ class output_buffer {
   }
 
   /// Sends only whole blocks, which a file system takes a third faster than ragged ones.
-  output_buffer& spill(std::string_view bytes) {
+  [[gnu::noinline]] output_buffer& spill(std::string_view bytes) {
     bytes.remove_prefix(bytes.copy(block_.get() + used_, block_size - used_));
     used_ = block_size;
     drain();
@@ -73,7 +73,7 @@ class output_buffer {
     if (status_ && !bytes.empty()) status_ = out_.write(bytes);
   }
 
-  void drain() {
+  [[gnu::noinline]] void drain() {
     send({block_.get(), used_});
     used_ = 0;
   }

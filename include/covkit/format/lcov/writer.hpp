@@ -117,7 +117,7 @@ class writer {
     write_totals("FN", groups);
   }
 
-  void write_branches(const file_view& file, tracefile_dialect dialect, bool strict) {
+  [[gnu::flatten]] void write_branches(const file_view& file, tracefile_dialect dialect, bool strict) {
     const auto keys = file.branches.keys;
     if (keys.empty()) return;
     // A user's own records may have names or unreachable marks without saying so in their dialect.
@@ -175,7 +175,7 @@ class writer {
     write_totals("MC", detail::tally_of(file.conditions));
   }
 
-  void write_lines(const file_view& file) {
+  [[gnu::flatten]] void write_lines(const file_view& file) {
     auto checksum = file.checksums.begin();
     for (std::size_t i = 0; i < file.lines.size(); ++i) {
       const std::uint32_t line = file.lines.keys[i];
@@ -187,7 +187,7 @@ class writer {
     write_totals("L", detail::tally_of(file.lines));
   }
 
-  void warn_dropped(std::string_view what, const file_view& file) const {
+  [[gnu::noinline]] void warn_dropped(std::string_view what, const file_view& file) const {
     detail::warn(options_.on_warning, "dropped",
                  detail::concat("the lcov 1.x form cannot hold ", what, " of ", file.path));
   }

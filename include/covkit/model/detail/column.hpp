@@ -22,7 +22,7 @@ struct column {
   std::size_t size() const noexcept { return keys.size(); }
   column_view<Key> view() const noexcept { return {keys, counts}; }
 
-  void push(const Key& key, std::uint64_t count) {
+  [[gnu::always_inline]] void push(const Key& key, std::uint64_t count) {
     keys.emplace_back() = key;  // Unlike push_back(key), this lets the key stay in registers.
     counts.emplace_back() = count;
   }
@@ -79,7 +79,7 @@ struct column {
 
   /// Unsorted input is mostly one sorted run, parts of which repeat for each template instance.
   /// This keeps the run, folds the repeats into it, and sets aside the rest.
-  bool fold_into_run(std::vector<std::pair<Key, std::uint64_t>>& strays) {
+  [[gnu::flatten]] bool fold_into_run(std::vector<std::pair<Key, std::uint64_t>>& strays) {
     const auto earlier = [](const Key& a, const Key& b) { return precedes(a, b); };
     const auto run_end = std::adjacent_find(keys.begin(), keys.end(), std::not_fn(earlier));
     if (run_end == keys.end()) return false;

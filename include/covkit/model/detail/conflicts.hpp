@@ -11,8 +11,8 @@ inline void warn_saturated(const warning_handler& handler, std::string_view path
   warn(handler, "saturated", concat("a count of ", path, " passes 2^64-1, and stops there"));
 }
 
-inline void warn_two_starts(const warning_handler& handler, std::string_view path, const function& a,
-                            const function& b) {
+[[gnu::noinline]] inline void warn_two_starts(const warning_handler& handler, std::string_view path, const function& a,
+                                              const function& b) {
   if (!handler) return;
   const bool ascending = a.start_line < b.start_line;
   warn(handler, "function-start",

@@ -60,7 +60,7 @@ class function_sorter {
     return load_word<std::uint64_t>(padded, std::endian::big);
   }
 
-  void split(tie all) {
+  [[gnu::flatten]] void split(tie all) {
     std::sort(all.entries.begin(), all.entries.end(), [](const entry& a, const entry& b) { return a.word < b.word; });
     for (std::size_t first = 0, end = 1; first < all.entries.size(); first = end++) {
       while (end < all.entries.size() && all.entries[end].word == all.entries[first].word) ++end;

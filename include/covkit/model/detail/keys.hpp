@@ -20,7 +20,7 @@ constexpr bool precedes(std::uint32_t a, std::uint32_t b) noexcept { return a < 
 constexpr bool precedes(const branch& a, const branch& b) noexcept {
   if (a.line != b.line) return a.line < b.line;
   if (a.block != b.block) return a.block < b.block;
-  return a.id != b.id ? a.id < b.id : a.text < b.text;
+  return a.id != b.id ? a.id < b.id : !b.text.empty() && a.text < b.text;
 }
 constexpr bool precedes(const condition& a, const condition& b) noexcept {
   return std::tie(a.line, a.group_size, a.index, b.sense) < std::tie(b.line, b.group_size, b.index, a.sense);
@@ -33,7 +33,8 @@ constexpr bool precedes(const function& a, const function& b) noexcept {
 constexpr bool same_identity(std::uint32_t a, std::uint32_t b) noexcept { return a == b; }
 constexpr bool same_identity(const function& a, const function& b) noexcept { return a.name == b.name; }
 constexpr bool same_identity(const branch& a, const branch& b) noexcept {
-  return a.line == b.line && a.block == b.block && a.id == b.id && a.text == b.text;
+  return a.line == b.line && a.block == b.block && a.id == b.id && a.text.size() == b.text.size() &&
+         (a.text.empty() || a.text == b.text);
 }
 constexpr bool same_identity(const condition& a, const condition& b) noexcept {
   return a.line == b.line && a.group_size == b.group_size && a.index == b.index && a.sense == b.sense;

@@ -57,7 +57,7 @@ class section {
   }
 
   /// Advances `at` and `line` past the plain records. `end` follows a line end.
-  void scan(const char*& at, const char* end, std::uint64_t& line) {
+  [[gnu::flatten]] void scan(const char*& at, const char* end, std::uint64_t& line) {
     const char* start = at;
     std::uint64_t taken = 0;
     for (scanner in{start}; start < end; start = in.at, ++taken) {
