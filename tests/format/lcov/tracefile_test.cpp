@@ -35,7 +35,8 @@ TEST_CASE("lcov: the output is in the oldest dialect that loses nothing") {
   const std::string old_form = "SF:a\nFN:1,f\nend_of_record\n";
   check_contains(to_tracefile(parse_tracefile(old_form)), "FN:1,f\nFNDA:0,f\n");
   check_contains(to_tracefile(parse_tracefile(old_form + "SF:b\nFN:1,5,f\nend_of_record\n")), "FN:1,5,f\n");
-  check_contains(to_tracefile(parse_tracefile(old_form + "SF:b\nFNL:0,2\nFNA:0,1,g\nend_of_record\n")), "FNA:0,0,f\n");
+  check_contains(to_tracefile(parse_tracefile(old_form + "SF:a\nFNL:0,2\nFNA:0,1,g\nend_of_record\n")), "FNA:0,0,f\n");
+  check_contains(to_tracefile(parse_tracefile(old_form + "SF:b\nFNL:0,2\nFNA:0,1,g\nend_of_record\n")), "FN:1,f\n");
 }
 
 TEST_CASE("lcov: writing and then reading is the identity") {
