@@ -79,6 +79,7 @@ kbd { padding: 0 4px; color: var(--faint); border: 1px solid var(--rule); border
 #files tr > :first-child { width: 100%; text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 200px; }
 #files tbody tr:hover { background: var(--panel); }
 #files button { padding: 0; background: none; border: 0; text-align: left; font-weight: 600; }
+#files tr > :nth-child(n+3) { border-left: 1px solid var(--rule); }
 #files th button { padding: 4px 0; }
 #files th[aria-sort] { color: var(--text); }
 #files th[aria-sort=ascending] button::after { content: " \25B4"; }
