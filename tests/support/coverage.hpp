@@ -12,7 +12,9 @@
 
 namespace testing {
 
-inline covkit::coverage parse_tracefile(std::string_view text) { return must(covkit::collect(covkit::lcov::reader(text))); }
+inline covkit::coverage parse_tracefile(std::string_view text) {
+  return must(covkit::collect(covkit::lcov::reader(text)));
+}
 
 inline std::string to_tracefile(const covkit::coverage& data, const covkit::lcov::write_options& options = {}) {
   std::string text;
