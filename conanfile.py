@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from conan import ConanFile
 from conan.tools.build import check_min_cppstd
@@ -13,7 +14,7 @@ class Covkit(ConanFile):
     description = "Reads, merges, filters and compares coverage data"
     license = "MIT"
     package_type = "header-library"
-    settings = "os", "arch", "compiler", "build_type"
+    settings: Any = "os", "arch", "compiler", "build_type"  # Conan replaces the tuple with an object.
     exports_sources = "include/*", "LICENSE"
     no_copy_source = True
 
