@@ -29,6 +29,9 @@ function(covkit_program target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
   endif()
+  if(WIN32) # A plain COFF object has too few sections for the templates.
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/bigobj,-Wa$<COMMA>-mbig-obj>)
+  endif()
 endfunction()
 
 if(COVKIT_BUILD_CLI OR COVKIT_INSTALL_CLI OR COVKIT_BUILD_EXAMPLES OR COVKIT_BUILD_TESTS)

@@ -15,9 +15,6 @@ target_compile_definitions(covkit_tests PRIVATE
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
   target_compile_options(covkit_tests PRIVATE -Wno-c2y-extensions) # TEST_CASE() uses __COUNTER__.
 endif()
-if(MINGW)
-  target_compile_options(covkit_tests PRIVATE -Wa,-mbig-obj)
-endif()
 add_dependencies(covkit_tests covkit_cli)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
