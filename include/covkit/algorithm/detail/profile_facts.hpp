@@ -7,7 +7,6 @@
 #include <memory>
 #include <set>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include <covkit/algorithm/detail/profile_values.hpp>
@@ -29,7 +28,9 @@ inline std::string name_of(const source& input) { return input.name.empty() ? "a
 inline void sample_traces(std::vector<temporal_trace>& traces) {
   constexpr std::size_t most = 100;
   std::sort(traces.begin(), traces.end(), [](const temporal_trace& a, const temporal_trace& b) {
-    return std::tie(a.functions, a.weight) < std::tie(b.functions, b.weight);
+    if (a.functions == b.functions) return a.weight < b.weight;
+    // Not `<`: on big-endian machines libstdc++ 12 compares only the first size() bytes of such vectors.
+    return std::lexicographical_compare(a.functions.begin(), a.functions.end(), b.functions.begin(), b.functions.end());
   });
   if (traces.size() <= most) return;
   std::vector<std::array<std::uint64_t, 3>> lots;  // Which copy it is, the hash, the position.
