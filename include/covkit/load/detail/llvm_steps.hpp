@@ -33,13 +33,15 @@ class llvm_input_reader {
  public:
   llvm_input_reader(load_context& context, const std::vector<input>& files)
       : context_(context), merger_({.on_warning = context.on_warning()}) {
-    for (const input& file : files) entries_.push_back({&file});
+    std::vector<const input*> order(files.size());
+    std::transform(files.begin(), files.end(), order.begin(), [](const input& file) { return &file; });
     // Where two inputs conflict the first one wins, which must not depend on the order they were given in.
     // Raw profiles come last, so that the one slow binary does not hold up the end.
-    const auto key = [](const entry& e) {
-      return std::pair(e.file->path.ends_with(".profraw"), std::string_view(e.file->path));
+    const auto key = [](const input* file) {
+      return std::pair(file->path.ends_with(".profraw"), std::string_view(file->path));
     };
-    std::sort(entries_.begin(), entries_.end(), [&](const entry& a, const entry& b) { return key(a) < key(b); });
+    std::sort(order.begin(), order.end(), [&](const input* a, const input* b) { return key(a) < key(b); });
+    for (const input* file : order) entries_.push_back({file});
   }
 
   result<llvm_data> read() {
