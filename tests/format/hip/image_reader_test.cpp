@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -64,7 +65,11 @@ TEST_CASE("hip images: names and bytes are those that LLVM's tools extract") {
   CHECK(lists.size() == 14);
   for (const std::string& path : lists) {
     const std::string program = testing::read_file(concat(covkit::detail::parent_path(path), "/program"));
-    CHECK(must(list(program, md5sum_line)) == testing::read_file(path));
+    std::string expected = testing::read_file(path);
+#ifdef _WIN32
+    std::replace(expected.begin(), expected.end(), ':', '_');  // No file name can hold a colon there.
+#endif
+    CHECK(must(list(program, md5sum_line)) == expected);
   }
 }
 
