@@ -73,7 +73,8 @@ TEST_CASE("command: an output may be an input, a pipe or a device, and a failure
     covkit merge - shard1.info -o shard1.info < shard2.info && cmp shard1.info both && echo replaced
     mkfifo pipe; covkit merge both -o pipe & cmp pipe both && test -p pipe && echo piped
     { echo first; covkit merge both -o /dev/stdout; } > log; head -n 1 log
-    (ulimit -f 0; covkit merge shard2.info -o shard1.info 2>/dev/null); echo $?
+    # Given a TMPDIR, TSan writes a file of its own there before main().
+    (ulimit -f 0; export TMPDIR=absent; covkit merge shard2.info -o shard1.info 2>/dev/null); echo $?
     covkit merge pr.diff -o shard1.info; echo $?
     cmp shard1.info both && ls -A | grep -c covkit)sh");
   CHECK(run.out == "replaced\npiped\nfirst\n2\n2\n0\n");
