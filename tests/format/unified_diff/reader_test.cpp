@@ -36,6 +36,8 @@ TEST_CASE("diff: each form of header names the right files") {
       {"diff -ru old/s/x.c new/s/x.c\n--- old/s/x.c\t2026\n+++ new/s/x.c\t2026\n", "s/x.c>s/x.c"},
       {"--- /dev/null\r\n+++ b/x.c\r\n", ">x.c"},
       {"--- x.c\n+++ /dev/null\n", "x.c>"},
+      {"diff --git x y\nnew file mode 100644\n--- x\n+++ b/x\n", ">x"},
+      {"diff --git x y\ndeleted file mode 100644\n--- a/x\n+++ x\n", "x>"},
       {"\xEF\xBB\xBF+++ b/x.c\n", "b/x.c>b/x.c"},
       {"From 1 Mon\nSubject: x\n\n--- not a header\n---\n x.c | 2\n\n--- a/x.c\n+++ b/x.c\n", "x.c>x.c"}};
   for (const auto& each : cases) {

@@ -48,7 +48,7 @@ struct headers {
     if (!old_name) return {after, after};  // The bare form has no prefix.
     const std::string& before = *old_name;
     const bool prefixed = (is_new || before.starts_with("a/")) && (is_gone || after.starts_with("b/"));
-    if (prefixed) return {before.substr(2), after.substr(2)};
+    if (prefixed) return {is_new ? "" : before.substr(2), is_gone ? "" : after.substr(2)};
     // "diff -ru old new" compares two trees, and "diff -u x.c.orig x.c" two versions of one file.
     if (const auto prefixes = is_absolute(after) ? std::nullopt : prefixes_of(before, after)) {
       return {before.substr(prefixes->first), after.substr(prefixes->second)};
