@@ -169,7 +169,7 @@ TEST_CASE("profile merge: threads that push each other's shapes out of the cache
 TEST_CASE("profile merge: neither order nor grouping through indexed files changes the bytes") {
   std::mt19937 random(5);
   const std::vector<std::string> families[] = {
-      {"clang-22", "clang-22-i386", "clang-22-shared", "tokens-continuous"},
+      {"clang-22", "clang-22-uncompressed", "clang-22-shared", "tokens-continuous"},
       {"clang-19-i386-ir", "clang-23-ir", "clang-22-temporal", "tokens-ir", "tokens-cs"}};
   for (const std::vector<std::string>& family : families) {
     std::vector<std::string> inputs;
@@ -179,7 +179,9 @@ TEST_CASE("profile merge: neither order nor grouping through indexed files chang
     for (int i = 0; i < 250 && family.size() == 5; ++i) {
       inputs.push_back(profile_lines(concat(":ir :temporal_prof_traces 1 1 1 f", i % 70, ", f 1 1 1")));
     }
-    const covkit::profile whole = must(merge_profiles(inputs));
+    // The law is for inputs that do not conflict: of those that do, the first wins.
+    const auto no_conflict = [](const covkit::warning& found) { FAIL_CHECK(found.message); };
+    const covkit::profile whole = must(merge_profiles(inputs, {.on_warning = no_conflict}));
     CHECK(whole.info().traces.size() == (family.size() == 5 ? 100 : 0));
     CHECK(whole.info().traces_seen == (family.size() == 5 ? 252 : 0));
     for (std::size_t round = 1; round < 4; ++round) {

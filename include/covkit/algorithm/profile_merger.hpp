@@ -1,8 +1,8 @@
 // Merges LLVM profiles by llvm-profdata's rules.
 //
 // Counts are added and saturate, bitmaps are united, and value profiles are added by value. If two
-// records of one function disagree in their number of counters, the one of lower rank stays and
-// there is a warning. Nothing else depends on the order or grouping of the inputs.
+// records of one function disagree in their number of counters, bitmap bytes or value sites, those of
+// the lower rank stay and there is a warning. Nothing else depends on the order or grouping of the inputs.
 //
 // The merger copies what it keeps, and its memory follows the result, not the number of inputs.
 // add() may be called from several threads at once.
