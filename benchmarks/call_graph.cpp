@@ -11,7 +11,7 @@
 
 namespace call_graph_benchmark {
 
-std::string named(const char* stem, std::int64_t number) { return stem + std::to_string(number); }
+std::string named(const char* stem, std::int64_t number) { return covkit::detail::concat(stem, number); }
 
 std::string call(const std::string& caller, const std::string& callee) {
   return "fn=" + caller + "\ncfn=" + callee + "\ncalls=1 0\n0 1\n";
