@@ -36,6 +36,7 @@ inline std::size_t last_tag(std::string_view text) noexcept {
   constexpr std::size_t block = 256;
   for (; text.size() >= block + 2; text.remove_suffix(block)) {
     const char* const bytes = text.data() + text.size() - (block + 2);
+    read_ahead<-std::ptrdiff_t{block}>(bytes);
     unsigned char found = 0;
     for (std::size_t i = 0; i < block; ++i) {
       found |= static_cast<unsigned char>(static_cast<int>(bytes[i] == 'T') & static_cast<int>(bytes[i + 1] == 'N') &

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/core/detail/prefetch.hpp>
 #include <covkit/format/lcov/detail/count.hpp>
 #include <covkit/format/lcov/detail/tags.hpp>
 #include <covkit/model/file_builder.hpp>
@@ -61,6 +62,7 @@ class section {
     const char* start = at;
     std::uint64_t taken = 0;
     for (scanner in{start}; start < end; start = in.at, ++taken) {
+      if (*start == 'F') read_ahead<256>(start);  // Mangled names are most of the bytes.
       const bool plain = in.skip("DA:")     ? scan_line(in)
                          : in.skip("BRDA:") ? scan_branch(in)
                          : in.skip("FN:")   ? scan_function(in, end)

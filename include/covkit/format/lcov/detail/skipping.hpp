@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <covkit/core/detail/prefetch.hpp>
+
 namespace covkit::detail::tracefile {
 
 /// 1 or 0, without branches, so that compilers can turn a loop over it into vector code.
@@ -20,6 +22,7 @@ inline std::uint64_t skip_common_records(std::string_view& text) noexcept {
   std::uint64_t lines = 0;
   for (; text.size() > block; text.remove_prefix(block)) {
     const char* const bytes = text.data();
+    read_ahead<block>(bytes);
     unsigned char ends = 0;
     unsigned char common = 0;
     for (std::size_t i = 0; i < block; ++i) {
