@@ -5,6 +5,7 @@
 #include <set>
 
 #include <covkit/core/detail/stable_sort.hpp>
+#include <covkit/core/detail/write_behind.hpp>
 #include <covkit/format/cobertura/writer.hpp>
 #include <covkit/format/gcov/text_writer.hpp>
 #include <covkit/format/lcov/writer.hpp>
@@ -256,7 +257,9 @@ covkit::result<void> write_outputs(const output_request& request, findings found
     }
     COVKIT_ASSIGN(covkit::output_file file, covkit::output_file::create(path));
     from.columns = path == "-" ? terminal_width(stdout) : std::nullopt;
-    COVKIT_TRY(format->write(from, file));
+    covkit::detail::write_behind behind(file);
+    COVKIT_TRY(format->write(from, threads == 1 ? covkit::output_ref(file) : covkit::output_ref(behind)));
+    COVKIT_TRY(behind.finish());
     written.push_back(std::move(file));
   }
   for (covkit::output_file& file : written) COVKIT_TRY(file.commit());
