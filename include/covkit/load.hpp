@@ -123,7 +123,8 @@ class loader {
   result<void> read_or_cut(std::size_t index, load_task& task, const input_file& file) {
     const std::size_t threads = context_.threads();
     const bool whole = inputs_.size() >= 2 * threads || options_.keep_going;
-    std::vector<tracefile_piece> pieces = cut_tracefile(inputs_[index].name(), file, whole ? 1 : threads);
+    const std::size_t share = std::max<std::size_t>(threads / inputs_.size(), 1);
+    std::vector<tracefile_piece> pieces = cut_tracefile(inputs_[index].name(), file, whole ? 1 : threads, share);
     if (pieces.size() == 1) return read_tracefile(task, pieces[0]);
     pieces_[index] = std::move(pieces);
     return {};

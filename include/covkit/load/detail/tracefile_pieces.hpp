@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/parallel.hpp>
 #include <covkit/format/lcov/detail/seams.hpp>
 #include <covkit/io/input_file.hpp>
 
@@ -68,19 +69,23 @@ struct tracefile_piece {
   std::size_t index = 0;
 };
 
-inline std::vector<tracefile_piece> cut_tracefile(const std::string& name, const input_file& file,
-                                                  std::size_t threads) {
+/// Enough pieces for `threads`. The search for their seams uses `searchers` threads.
+inline std::vector<tracefile_piece> cut_tracefile(const std::string& name, const input_file& file, std::size_t threads,
+                                                  std::size_t searchers = 1) {
   constexpr std::size_t smallest_piece = std::size_t{1} << 20;
-  std::string_view rest = file.bytes();
-  const std::size_t size = threads == 1 ? rest.size() : std::max(rest.size() / (8 * threads), smallest_piece);
+  const std::string_view whole = file.bytes();
+  const std::size_t size = std::max(whole.size() / (8 * threads), smallest_piece);
+  // Each stretch of that size but the first gives its first seam, or 0.
+  std::vector<std::size_t> seams(threads == 1 ? 0 : std::max(whole.size() / size, std::size_t{1}) - 1);
+  parallel_for(seams.size(), searchers, [&](std::size_t i, std::size_t) {
+    const std::string_view stretch = whole.substr((i + 1) * size, size);
+    if (const std::size_t at = tracefile::first_seam(stretch); at != stretch.size()) seams[i] = (i + 1) * size + at;
+  });
+  std::erase(seams, std::size_t{0});
+  seams.push_back(whole.size());
   std::vector<std::string_view> texts;
-  while (rest.size() > size + smallest_piece) {
-    const std::size_t end = size + tracefile::first_seam(rest.substr(size));
-    if (end == rest.size()) break;
-    texts.push_back(rest.substr(0, end));
-    rest.remove_prefix(end);
-  }
-  texts.push_back(rest);
+  std::size_t start = 0;
+  for (const std::size_t end : seams) texts.push_back(whole.substr(0, end).substr(std::exchange(start, end)));
 
   const auto test_names = texts.size() == 1 ? nullptr : std::make_shared<piece_test_names>(file, texts);
   std::vector<tracefile_piece> pieces(texts.size());
