@@ -1,11 +1,11 @@
 // The owning form of a column_view. Text in the keys stays borrowed.
+//
+// Every reader includes this, so it passes pointers: checking concepts for a vector's iterators is slow to compile.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <span>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -20,7 +20,7 @@ struct column {
   std::vector<std::uint64_t> counts;
 
   std::size_t size() const noexcept { return keys.size(); }
-  column_view<Key> view() const noexcept { return {keys, counts}; }
+  column_view<Key> view() const noexcept { return {{keys.data(), size()}, {counts.data(), size()}}; }
 
   [[gnu::always_inline]] void push(const Key& key, std::uint64_t count) {
     keys.emplace_back() = key;  // Unlike push_back(key), this lets the key stay in registers.
@@ -44,7 +44,7 @@ struct column {
     bool saturated = fold_into_run(strays);
     if (strays.empty()) return saturated;
     const auto earlier = [](const auto& a, const auto& b) { return precedes(a.first, b.first); };
-    std::sort(strays.begin(), strays.end(), earlier);
+    std::sort(strays.data(), strays.data() + strays.size(), earlier);
     std::size_t distinct = 1;
     for (std::size_t i = 1; i < strays.size(); ++i) {
       if (earlier(strays[distinct - 1], strays[i])) {
@@ -54,7 +54,7 @@ struct column {
         saturated |= add_count(strays[distinct - 1].second, strays[i].second);
       }
     }
-    insert_sorted(std::span(strays).first(distinct));
+    insert_sorted(strays.data(), distinct);
     return saturated;
   }
 
@@ -65,15 +65,16 @@ struct column {
   }
 
   /// For keys that are not here yet. Merges from the back, so that it needs no second array.
-  void insert_sorted(std::span<const std::pair<Key, std::uint64_t>> fresh) {
+  void insert_sorted(const std::pair<Key, std::uint64_t>* fresh, std::size_t count) {
     std::size_t mine = size();
-    resize(mine + fresh.size());
-    for (std::size_t left = fresh.size(); left != 0; --left) {
+    resize(mine + count);
+    for (std::size_t left = count; left != 0; --left) {
       for (; mine != 0 && precedes(fresh[left - 1].first, keys[mine - 1]); --mine) {
         keys[mine - 1 + left] = keys[mine - 1];
         counts[mine - 1 + left] = counts[mine - 1];
       }
-      std::tie(keys[mine + left - 1], counts[mine + left - 1]) = fresh[left - 1];
+      keys[mine + left - 1] = fresh[left - 1].first;
+      counts[mine + left - 1] = fresh[left - 1].second;
     }
   }
 
@@ -81,10 +82,10 @@ struct column {
   /// This keeps the run, folds the repeats into it, and sets aside the rest.
   [[gnu::flatten]] bool fold_into_run(std::vector<std::pair<Key, std::uint64_t>>& strays) {
     const auto earlier = [](const Key& a, const Key& b) { return precedes(a, b); };
-    const auto run_end = std::adjacent_find(keys.begin(), keys.end(), std::not_fn(earlier));
-    if (run_end == keys.end()) return false;
+    std::size_t kept = 1;
+    while (kept < size() && precedes(keys[kept - 1], keys[kept])) ++kept;
+    if (kept >= size()) return false;
     bool saturated = false;
-    std::size_t kept = static_cast<std::size_t>(run_end - keys.begin()) + 1;
     for (std::size_t i = kept, at = 0; i < size(); ++i) {
       const Key& key = keys[i];
       if (precedes(keys[kept - 1], key)) {
@@ -120,7 +121,7 @@ struct columns {
     about.functions = functions.view();
     about.branches = branches.view();
     about.conditions = conditions.view();
-    about.checksums = checksums;
+    about.checksums = {checksums.data(), checksums.size()};
     return about;
   }
 
