@@ -12,7 +12,7 @@
 
 namespace cli {
 
-// Most jobs last a few hundredths of a second, and page faults on fresh memory would take a fifth of that.
+// Most jobs last a few hundredths of a second, in which page faults on fresh memory count.
 // So the heap starts with one stretch of huge pages, keeps what is freed, and is shared by pairs of threads.
 void tune_heap() {
 #ifdef __GLIBC__

@@ -12,7 +12,7 @@ class Browser {
   /** Console errors, exceptions, failed loads, and requests for anything but a local file. */
   problems = [];
   #process;
-  #session;
+  #page;
   #lastId = 0;
   #replies = new Map();
   #onLoad = () => {};
@@ -25,7 +25,7 @@ class Browser {
     browser.#listen(spawn(program, [...FLAGS, ...sandbox, `--user-data-dir=${profile}`, "about:blank"],
                           { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] }));
     const { targetId } = await browser.send("Target.createTarget", { url: "about:blank" });
-    browser.#session = (await browser.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
+    browser.#page = (await browser.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
     for (const domain of ["Page", "Runtime", "Log", "Network"]) await browser.send(`${domain}.enable`);
     await browser.send("Emulation.setFocusEmulationEnabled", { enabled: true });
     await browser.resize(1280, 800);
@@ -55,7 +55,7 @@ class Browser {
 
   send(method, params = {}) {
     const id = ++this.#lastId;
-    this.#process.stdio[3].write(JSON.stringify({ id, method, params, sessionId: this.#session }) + "\0");
+    this.#process.stdio[3].write(JSON.stringify({ id, method, params, sessionId: this.#page }) + "\0");
     return new Promise((resolve, reject) => this.#replies.set(id, ({ result, error }) => {
       this.#replies.delete(id);
       return error ? reject(new Error(`${method}: ${error.message}`)) : resolve(result);

@@ -16,9 +16,9 @@ using covkit::detail::concat;
 
 covkit::error wrong_operands(const std::string& message) { return {covkit::error_code::argument, message}; }
 
-class session {
+class invocation {
  public:
-  explicit session(const request& call) : call_(call) {}
+  explicit invocation(const request& call) : call_(call) {}
 
   covkit::result<int> run() const {
     switch (call_.what) {
@@ -186,5 +186,5 @@ class session {
 covkit::result<int> cli::run_lcov(arguments given) {
   COVKIT_ASSIGN(lcov::request call, lcov::read_request(given));
   if (call.output.empty()) call.output = "-";
-  return lcov::session(call).run();
+  return lcov::invocation(call).run();
 }
