@@ -83,9 +83,8 @@ inline std::vector<tracefile_piece> cut_tracefile(const std::string& name, const
   });
   std::erase(seams, std::size_t{0});
   seams.push_back(whole.size());
-  std::vector<std::string_view> texts;
-  std::size_t start = 0;
-  for (const std::size_t end : seams) texts.push_back(whole.substr(0, end).substr(std::exchange(start, end)));
+  std::vector<std::string_view> texts(seams.size());
+  for (std::size_t i = 0; i < seams.size(); ++i) texts[i] = whole.substr(0, seams[i]).substr(i == 0 ? 0 : seams[i - 1]);
 
   const auto test_names = texts.size() == 1 ? nullptr : std::make_shared<piece_test_names>(file, texts);
   std::vector<tracefile_piece> pieces(texts.size());
