@@ -18,13 +18,15 @@ target_compile_features(covkit INTERFACE cxx_std_20)
 find_package(Threads REQUIRED)
 target_link_libraries(covkit INTERFACE Threads::Threads)
 
+include(cmake/covkit-compiled.cmake)
+covkit_add_compiled(${PROJECT_SOURCE_DIR}/src)
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-# The settings of covkit's own programs. None of them reaches a user's target.
-function(covkit_program target)
-  target_link_libraries(${target} PRIVATE covkit::covkit)
+# The settings of covkit's own targets. None of them reaches a user's target.
+function(covkit_own_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
@@ -33,6 +35,15 @@ function(covkit_program target)
     target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/bigobj,-Wa$<COMMA>-mbig-obj>)
   endif()
 endfunction()
+
+function(covkit_program target)
+  covkit_own_target(${target})
+  target_link_libraries(${target} PRIVATE covkit::compiled)
+endfunction()
+
+if(PROJECT_IS_TOP_LEVEL)
+  covkit_own_target(covkit_compiled)
+endif()
 
 if(COVKIT_BUILD_CLI OR COVKIT_INSTALL_CLI OR COVKIT_BUILD_EXAMPLES OR COVKIT_BUILD_TESTS)
   add_subdirectory(examples)

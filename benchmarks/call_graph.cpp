@@ -4,8 +4,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include <covkit/algorithm/call_coverage.hpp>
-#include <covkit/algorithm/call_merge.hpp>
+#include <covkit/calls/coverage.hpp>
+#include <covkit/calls/merge.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/format/callgrind/reader.hpp>
 

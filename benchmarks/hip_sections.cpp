@@ -7,9 +7,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include <covkit/algorithm/profile_merger.hpp>
 #include <covkit/format/hip/section_reader.hpp>
 #include <covkit/format/hip/section_sums.hpp>
+#include <covkit/profile/merger.hpp>
 
 namespace hip_sections_benchmark {
 

@@ -4,10 +4,10 @@
 
 #include <benchmark/benchmark.h>
 
-#include <covkit/algorithm/profile_merger.hpp>
-#include <covkit/format/llvm/coverage_reader.hpp>
 #include <covkit/format/llvm/indexed_reader.hpp>
 #include <covkit/io/input_file.hpp>
+#include <covkit/profile/merger.hpp>
+#include <covkit/resolve/coverage_reader.hpp>
 
 namespace llvm_coverage_benchmark {
 

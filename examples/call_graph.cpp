@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <string>
 
-#include <covkit/algorithm/call_coverage.hpp>
-#include <covkit/algorithm/call_reach.hpp>
+#include <covkit/calls/coverage.hpp>
+#include <covkit/calls/reach.hpp>
 #include <covkit/load/call_graph.hpp>
 
 namespace {

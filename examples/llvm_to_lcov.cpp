@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include <covkit/algorithm/profile_merger.hpp>
 #include <covkit/format/lcov/writer.hpp>
-#include <covkit/format/llvm/coverage_reader.hpp>
 #include <covkit/format/llvm/raw_reader.hpp>
 #include <covkit/io/input_file.hpp>
 #include <covkit/io/output_file.hpp>
+#include <covkit/profile/merger.hpp>
+#include <covkit/resolve/coverage_reader.hpp>
 
 namespace {
 

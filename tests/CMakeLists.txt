@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/doctest.cmake)
 
-set(areas algorithm codec core format fuzz io load model report)
+set(areas algorithm calls codec core format fuzz io load model profile report resolve)
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND areas command) # These run the command and real compilers through a shell.
 endif()
@@ -27,6 +27,7 @@ foreach(area IN LISTS areas)
 endforeach()
 
 add_subdirectory(headers)
+add_subdirectory(release)
 if(COVKIT_BUILD_EXAMPLES AND UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME examples
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/examples.sh ${PROJECT_BINARY_DIR}/examples $<TARGET_FILE:covkit_cli>)

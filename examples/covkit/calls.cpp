@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/calls/dot.hpp>
+#include <covkit/calls/json.hpp>
+#include <covkit/calls/table.hpp>
 #include <covkit/format/callgrind/writer.hpp>
 #include <covkit/io/output_file.hpp>
 #include <covkit/load/call_graph.hpp>
-#include <covkit/report/call_dot.hpp>
-#include <covkit/report/call_json.hpp>
-#include <covkit/report/call_table.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"

@@ -2,8 +2,8 @@
 #include <set>
 
 #include <covkit/format/unified_diff/reader.hpp>
+#include <covkit/io/sources.hpp>
 #include <covkit/io/text_file.hpp>
-#include <covkit/load/sources.hpp>
 #include <covkit/report/detail/wording.hpp>
 
 #include "commands.hpp"
@@ -82,8 +82,9 @@ covkit::result<int> run_diff_job(const diff_job& settings, const std::vector<std
   std::optional<covkit::error> unpaired;
   const auto on_warning = [&](const covkit::warning& note) {
     // A gate that no change could ever fail must not pass.
-    const bool blinds_a_gate = (note.kind == "wrong-root" && (settings.shared.least_rate || settings.fail_on_loss)) ||
-                               (note.kind == "no-common-base" && settings.fail_on_loss);
+    const bool blinds_a_gate =
+        (note.kind == covkit::warning_kind::wrong_root && (settings.shared.least_rate || settings.fail_on_loss)) ||
+        (note.kind == covkit::warning_kind::no_common_base && settings.fail_on_loss);
     if (!blinds_a_gate) return say_warning(note);
     if (!unpaired) unpaired = {covkit::error_code::mismatch, note.message};
   };

@@ -10,14 +10,14 @@
 #include <covkit/format/gcov/text_writer.hpp>
 #include <covkit/format/lcov/writer.hpp>
 #include <covkit/io/output_file.hpp>
-#include <covkit/load/html_files.hpp>
-#include <covkit/load/sources.hpp>
+#include <covkit/io/sources.hpp>
 #include <covkit/report/github.hpp>
 #include <covkit/report/json.hpp>
 #include <covkit/report/markdown.hpp>
 #include <covkit/report/sonarqube.hpp>
 #include <covkit/report/text.hpp>
 #include <covkit/report/tsv.hpp>
+#include <covkit/save/html_files.hpp>
 
 #include "console.hpp"
 

@@ -82,7 +82,7 @@ class loader {
           "the folder holds no .gcno, .gcda or .profraw file; name reports such as tracefiles one by one",
           {folder}};
       if (options_.allow_empty) {
-        warn(context_.on_warning(), "empty-input", nothing.message, nothing.where);
+        warn(context_.on_warning(), warning_kind::empty_input, nothing.message, nothing.where);
       } else {
         COVKIT_TRY(context_.skip(nothing));
       }
@@ -92,7 +92,7 @@ class loader {
   }
 
   result<void> read(std::size_t index, load_task& task) {
-    input& from = inputs_[index];
+    input_entry& from = inputs_[index];
     if (!from.folder.empty()) {
       families_[index] = family_by_name(from.path);
       return {};
@@ -114,7 +114,8 @@ class loader {
       return {};
     }
     if (trim(without_bom(bytes)).empty()) {
-      warn(task.reading({}).on_warning, "empty-input", "the file is empty; was its test killed?", {from.name()});
+      warn(task.reading({}).on_warning, warning_kind::empty_input, "the file is empty; was its test killed?",
+           {from.name()});
     }
     return read_tracefile(task, {from.name(), file, bytes});
   }
@@ -139,8 +140,8 @@ class loader {
     });
   }
 
-  std::vector<input> members(family wanted) {
-    std::vector<input> files;
+  std::vector<input_entry> members(family wanted) {
+    std::vector<input_entry> files;
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
       if (families_[i] == wanted) files.push_back(std::move(inputs_[i]));
     }
@@ -164,7 +165,7 @@ class loader {
 
   const load_options& options_;
   load_context context_;
-  std::vector<input> inputs_;
+  std::vector<input_entry> inputs_;
   std::vector<family> families_;
   std::vector<std::vector<tracefile_piece>> pieces_;
 };

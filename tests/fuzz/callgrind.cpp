@@ -2,14 +2,14 @@
 #include <string>
 #include <string_view>
 
-#include <covkit/algorithm/call_coverage.hpp>
-#include <covkit/algorithm/call_merge.hpp>
-#include <covkit/algorithm/call_reach.hpp>
-#include <covkit/algorithm/executed_code.hpp>
+#include <covkit/calls/coverage.hpp>
+#include <covkit/calls/executed_code.hpp>
+#include <covkit/calls/merge.hpp>
+#include <covkit/calls/reach.hpp>
+#include <covkit/calls/table.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/format/callgrind/reader.hpp>
 #include <covkit/format/callgrind/writer.hpp>
-#include <covkit/report/call_table.hpp>
 
 #include "fuzz/target.hpp"
 

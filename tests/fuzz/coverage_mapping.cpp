@@ -1,7 +1,7 @@
 // A binary's coverage mapping, resolved against a profile that is made to fit it.
-#include <covkit/algorithm/profile_merger.hpp>
-#include <covkit/format/llvm/coverage_reader.hpp>
-#include <covkit/format/llvm/region_reader.hpp>
+#include <covkit/profile/merger.hpp>
+#include <covkit/resolve/coverage_reader.hpp>
+#include <covkit/resolve/region_reader.hpp>
 
 #include "fuzz/target.hpp"
 

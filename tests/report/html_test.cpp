@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include <covkit/load/html_files.hpp>
+#include <covkit/save/html_files.hpp>
 
 #include "support/report_samples.hpp"
 

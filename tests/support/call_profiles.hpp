@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include <covkit/algorithm/call_merge.hpp>
+#include <covkit/calls/merge.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/format/callgrind/reader.hpp>
 #include <covkit/format/callgrind/writer.hpp>

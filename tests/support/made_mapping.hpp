@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include <covkit/algorithm/profile_merger.hpp>
 #include <covkit/format/llvm/mapping.hpp>
+#include <covkit/profile/merger.hpp>
 
 #include "support/checks.hpp"
 #include "support/made_elf.hpp"

@@ -9,7 +9,7 @@
 #include <covkit/algorithm/demangle.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/io/detail/folder.hpp>
-#include <covkit/load/sources.hpp>
+#include <covkit/io/sources.hpp>
 
 #include "../console.hpp"
 #include "../inputs.hpp"
@@ -34,7 +34,7 @@ covkit::result<covkit::load_options> loading_for(const request& call, std::vecto
                             .on_progress = call.quiet ? covkit::progress_handler{} : progress_bar()};
   // Scripts pass the names of all changed files as patterns, and lcov 1.16 says nothing of those that match none.
   load.on_warning = [](const covkit::warning& note) {
-    if (note.kind != "unused-pattern") say_warning(note);
+    if (note.kind != covkit::warning_kind::unused_pattern) say_warning(note);
   };
   if (rewriters.empty()) return load;
   load.rename = [rewriters = std::move(rewriters)](std::string_view recorded) {
@@ -136,7 +136,8 @@ covkit::result<std::vector<std::string>> find_objects(const capture_request& cap
   for (const std::string& folder : capture.folders) {
     COVKIT_ASSIGN(const std::vector<std::string> found, find_in_folder(capture, folder, extensions));
     if (found.empty())
-      say_warning({"empty-input", concat("the folder holds no ", extensions.back(), " file"), {folder}});
+      say_warning(
+          {covkit::warning_kind::empty_input, concat("the folder holds no ", extensions.back(), " file"), {folder}});
     all.insert(all.end(), found.begin(), found.end());
   }
   return all;

@@ -47,7 +47,7 @@ inline std::vector<line_checksum> checksums_of(std::span<const std::uint32_t> li
 /// for all.
 inline result<coverage> add_checksums(const coverage& data, const source_provider& source,
                                       const warning_handler& on_warning = {}) {
-  warning missing{"missing-source", "cannot read this source file, so its lines get no checksums", {}, 0};
+  warning missing{warning_kind::missing_source, "cannot read this source file, so its lines get no checksums", {}, 0};
   merger marked;
   for (file_view file : data.files()) {
     detail::string_arena storage;

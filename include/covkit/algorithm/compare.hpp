@@ -40,7 +40,8 @@ struct compare_options {
   std::optional<covkit::patch> patch = {};
   /// The folder that the patch's paths, and relative covered paths, are relative to.
   std::string root = {};
-  /// Hears what diff() says of the patch, "no-common-base" if no file has a base, and else "only-in-base".
+  /// Hears what diff() says of the patch, warning_kind::no_common_base if no file has a base, and else
+  /// warning_kind::only_in_base.
   warning_handler on_warning = {};
 };
 
@@ -109,11 +110,11 @@ class base_files {
     if (!handler || files.empty()) return;
     const std::string_view example = left_.empty() ? "no other file with a rate" : left_.begin()->second->path;
     if (std::all_of(files.begin(), files.end(), [](const compared_file& file) { return file.base_name.empty(); })) {
-      warn(handler, "no-common-base",
+      warn(handler, warning_kind::no_common_base,
            concat("no file can be compared with the base: the coverage has ", files.front().now.path,
                   " and the base has ", example, ". If they should match, set --map"));
     } else if (!left_.empty()) {
-      handler({"only-in-base", concat(example, " is in the base only, and in no count"), {}, left_.size()});
+      handler({warning_kind::only_in_base, concat(example, " is in the base only, and in no count"), {}, left_.size()});
     }
   }
 

@@ -17,8 +17,8 @@ namespace covkit {
 struct diff_options {
   /// The folder that the patch's paths, and relative covered paths, are relative to.
   std::string root = {};
-  /// Hears "no-common-path" or "wrong-root" if no path of the patch is a covered file, and else
-  /// "unpaired-file" if a changed file has no coverage but looks like one that has.
+  /// Hears warning_kind::no_common_path or warning_kind::wrong_root if no path of the patch is a covered file, and else
+  /// warning_kind::unpaired_file if a changed file has no coverage but looks like one that has.
   warning_handler on_warning = {};
 };
 

@@ -101,7 +101,7 @@ class pattern_list {
       if (!used_[i]) names += concat(count++ == 0 ? "" : ", ", '"', patterns_[i], '"');
     }
     if (count == 0) return;
-    warn(handler, "unused-pattern",
+    warn(handler, warning_kind::unused_pattern,
          concat(count == 1 ? "the pattern " : "the patterns ", names, count == 1 ? " matches" : " match",
                 " no source file; a pattern must match a whole path, as \"*/src/*\" does"));
   }

@@ -81,13 +81,15 @@ inline coverage exclude(const coverage& data, const std::function<std::optional<
   const std::span<const file_view> files = data.files();
   coverage_subset kept(data);
   std::optional<exclusions> markers;
-  warning missing{"missing-source", "cannot read this source file, so its exclusion markers do not apply", {}, 0};
+  warning missing{
+      warning_kind::missing_source, "cannot read this source file, so its exclusion markers do not apply", {}, 0};
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (i == 0 || files[i].path != files[i - 1].path) {
       markers = markers_of(i);
       if (!markers && missing.count++ == 0) missing.where.file = files[i].path;
       if (markers && markers->unclosed_line() != 0) {
-        warn(on_warning, "unclosed-exclusion", "this exclusion has no STOP marker, so it runs to the end of the file",
+        warn(on_warning, warning_kind::unclosed_exclusion,
+             "this exclusion has no STOP marker, so it runs to the end of the file",
              {std::string(files[i].path), markers->unclosed_line()});
       }
     }

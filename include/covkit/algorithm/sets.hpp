@@ -54,7 +54,7 @@ inline columns select(const file_view& own, const file_view& other, rule stays) 
 /// Puts what stays of each record of `own`, beside the record of `other` with the same path and test name.
 inline result<void> put_selected(const coverage& own, const coverage& other, rule stays, merger& into,
                                  const warning_handler& on_warning = {}) {
-  warning unpaired{"test-names-differ",
+  warning unpaired{warning_kind::test_names_differ,
                    "the other side has this file only under other test names, so none of its points pair; forget the "
                    "test names first",
                    {},

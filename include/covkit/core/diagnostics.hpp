@@ -9,11 +9,12 @@
 
 #include <covkit/core/limits.hpp>
 #include <covkit/core/result.hpp>
+#include <covkit/core/warning_kinds.hpp>
 
 namespace covkit {
 
 struct warning {
-  /// A fixed word for programs, such as "negative-count". It outlives the warning.
+  /// For programs: one of the constants in warning_kind. The text outlives the warning.
   std::string_view kind = {};
   std::string message = {};
   location where = {};

@@ -3,6 +3,8 @@
 
 #include <cassert>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -21,6 +23,7 @@ enum class error_code : std::uint8_t {
   limit,        ///< The input is past one of covkit::limits.
   no_data,      ///< There is nothing to work on.
   argument,     ///< An option's value makes no sense.
+  cancelled,    ///< The caller's stop token asked for it.
 };
 
 /// A place in an input. Text has a line, binary data an offset; either may be unknown.
@@ -50,7 +53,32 @@ struct error {
 /// "unit.info:212: DA record: expected an execution count, found "12x""
 inline std::string to_string(const error& failure) { return detail::locate(failure.where, failure.message); }
 
-/// A value, or the error that prevented it.
+namespace detail {
+
+/// Going on would read memory that holds nothing, so this stops in every kind of build.
+[[noreturn]] [[gnu::cold]] inline void stop_on_misread(const std::optional<error>& failure) noexcept {
+  const std::string text = failure ? "the value of a failed result was read: " + to_string(*failure)
+                                   : std::string("the error of a successful result was read");
+  std::fputs(("covkit: " + text + '\n').c_str(), stderr);
+  std::abort();
+}
+
+template <class Step, class... Value>
+using step_result = std::remove_cvref_t<std::invoke_result_t<Step, Value...>>;
+
+template <class Result, class Step, class... Value>
+Result transformed(Step&& step, Value&&... value) {
+  if constexpr (std::is_void_v<step_result<Step, Value...>>) {
+    std::forward<Step>(step)(std::forward<Value>(value)...);
+    return {};
+  } else {
+    return std::forward<Step>(step)(std::forward<Value>(value)...);
+  }
+}
+
+}  // namespace detail
+
+/// A value, or the error that prevented it. Reading the one that is not there stops the program with a message.
 template <class T>
 class [[nodiscard]] result {
  public:
@@ -65,17 +93,41 @@ class [[nodiscard]] result {
   const T& operator*() const& noexcept { return *operator->(); }
   T operator*() && { return std::move(*operator->()); }
   T* operator->() noexcept {
-    assert(value_);
+    if (!value_) detail::stop_on_misread(error_);
     return &*value_;
   }
   const T* operator->() const noexcept {
-    assert(value_);
+    if (!value_) detail::stop_on_misread(error_);
     return &*value_;
   }
 
   const covkit::error& error() const noexcept {
-    assert(error_);
+    if (!error_) detail::stop_on_misread(error_);
     return *error_;
+  }
+
+  /// step(value), which returns a result, or else this error.
+  template <class Step>
+  detail::step_result<Step, const T&> and_then(Step&& step) const& {
+    if (!value_) return error();
+    return std::forward<Step>(step)(*value_);
+  }
+  template <class Step>
+  detail::step_result<Step, T> and_then(Step&& step) && {
+    if (!value_) return error();
+    return std::forward<Step>(step)(std::move(*value_));
+  }
+
+  /// step(value) as a result, or else this error.
+  template <class Step>
+  result<detail::step_result<Step, const T&>> transform(Step&& step) const& {
+    if (!value_) return error();
+    return detail::transformed<result<detail::step_result<Step, const T&>>>(std::forward<Step>(step), *value_);
+  }
+  template <class Step>
+  result<detail::step_result<Step, T>> transform(Step&& step) && {
+    if (!value_) return error();
+    return detail::transformed<result<detail::step_result<Step, T>>>(std::forward<Step>(step), std::move(*value_));
   }
 
  private:
@@ -83,6 +135,7 @@ class [[nodiscard]] result {
   std::optional<covkit::error> error_;
 };
 
+/// Success, or an error. The steps of and_then() and transform() take no argument.
 template <>
 class [[nodiscard]] result<void> {
  public:
@@ -92,8 +145,20 @@ class [[nodiscard]] result<void> {
   explicit operator bool() const noexcept { return !error_; }
 
   const covkit::error& error() const noexcept {
-    assert(error_);
+    if (!error_) detail::stop_on_misread(error_);
     return *error_;
+  }
+
+  template <class Step>
+  detail::step_result<Step> and_then(Step&& step) const {
+    if (error_) return *error_;
+    return std::forward<Step>(step)();
+  }
+
+  template <class Step>
+  result<detail::step_result<Step>> transform(Step&& step) const {
+    if (error_) return *error_;
+    return detail::transformed<result<detail::step_result<Step>>>(std::forward<Step>(step));
   }
 
  private:
@@ -102,18 +167,18 @@ class [[nodiscard]] result<void> {
 
 }  // namespace covkit
 
-// The macros are for covkit's own code, and no part of its interface.
-#define COVKIT_JOIN_TOKENS(a, b) a##b
-#define COVKIT_JOIN(a, b) COVKIT_JOIN_TOKENS(a, b)
-
-// Returns the expression's error, if it has one.
+/// COVKIT_TRY(sink.finish()): in a function that returns a result, returns the expression's error if it has one.
 #define COVKIT_TRY(...)                                                                             \
   do {                                                                                              \
     if (const auto& covkit_outcome = (__VA_ARGS__); !covkit_outcome) return covkit_outcome.error(); \
   } while (false)
 
-// COVKIT_ASSIGN(const auto size, read_size()): the same, and otherwise assigns the value.
-#define COVKIT_ASSIGN(target, ...)                                                                \
-  auto COVKIT_JOIN(covkit_value_, __LINE__) = (__VA_ARGS__);                                      \
-  if (!COVKIT_JOIN(covkit_value_, __LINE__)) return COVKIT_JOIN(covkit_value_, __LINE__).error(); \
-  target = std::move(*COVKIT_JOIN(covkit_value_, __LINE__))
+/// COVKIT_ASSIGN(const auto size, read_size()): the same, and otherwise assigns the value. It is several statements,
+/// so it needs braces after an `if`, and a line of its own.
+#define COVKIT_ASSIGN(target, ...)                                                  \
+  auto COVKIT_DETAIL_VALUE(__LINE__) = (__VA_ARGS__);                               \
+  if (!COVKIT_DETAIL_VALUE(__LINE__)) return COVKIT_DETAIL_VALUE(__LINE__).error(); \
+  target = std::move(*COVKIT_DETAIL_VALUE(__LINE__))
+
+#define COVKIT_DETAIL_VALUE(line) COVKIT_DETAIL_JOIN(covkit_value_, line)
+#define COVKIT_DETAIL_JOIN(a, b) a##b

@@ -8,7 +8,7 @@
 
 namespace covkit {
 
-/// Gives the text of a source file, by its path in the coverage. disk_sources() in load/sources.hpp makes one.
+/// Gives the text of a source file, by its path in the coverage. disk_sources() in io/sources.hpp makes one.
 using source_provider = std::function<std::optional<std::string>(std::string_view path)>;
 
 }  // namespace covkit

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/algorithm/call_merge.hpp>
+#include <covkit/calls/merge.hpp>
 #include <covkit/codec/inflate.hpp>
 #include <covkit/core/detail/warning_log.hpp>
 #include <covkit/core/stream.hpp>
@@ -28,7 +28,8 @@ struct call_load_options {
 
 namespace detail {
 
-inline result<void> add_call_profile(call_merger& sum, const input& from, read_mode mode, const read_options& reading) {
+inline result<void> add_call_profile(call_merger& sum, const input_entry& from, read_mode mode,
+                                     const read_options& reading) {
   COVKIT_ASSIGN(input_file file, from.open(mode));
   if (is_gzip(file.bytes())) {
     COVKIT_ASSIGN(std::string plain, gunzip(file.bytes(), reading));
@@ -54,7 +55,7 @@ inline result<call_graph> load_call_graph(const std::vector<std::string>& inputs
   detail::warning_log warnings;
   call_merger sum({options.drop_positions, warnings.handler(found.files.size())});
   for (std::size_t i = 0; i < found.files.size(); ++i) {
-    const detail::input& from = found.files[i];
+    const detail::input_entry& from = found.files[i];
     COVKIT_TRY(detail::add_call_profile(sum, from, options.mode, {from.name(), warnings.handler(i), options.limits}));
     if (options.on_progress) options.on_progress({"reading", i + 1, found.files.size()});
   }

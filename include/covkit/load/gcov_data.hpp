@@ -41,7 +41,7 @@ class folder_merger {
     if (!any_good) return error{error_code::no_data, "found no .gcda file to merge"};
     for (object& each : objects_) {
       for (const error& cause : std::exchange(each.failures, {})) {
-        warn(options_.on_warning, "skipped", cause.message + "; skipped", cause.where);
+        warn(options_.on_warning, warning_kind::skipped, cause.message + "; skipped", cause.where);
       }
     }
     warnings_.flush(options_.on_warning);
@@ -66,7 +66,8 @@ class folder_merger {
       return {};
     }
     COVKIT_ASSIGN(const std::vector<std::string> found, find_data_files(given.path));
-    if (found.empty()) warn(warnings_.handler(), "empty-folder", "the folder holds no .gcda file", {given.path});
+    if (found.empty())
+      warn(warnings_.handler(), warning_kind::empty_folder, "the folder holds no .gcda file", {given.path});
     for (const std::string& path : found) add(path_below(path, given.path).value_or(path), {path, given.weight});
     if (!is_one_file() || found.size() < 2) return {};
     return error{error_code::argument,

@@ -53,7 +53,7 @@ struct load_options {
 
   bool subfolders = true;
   bool follow_links = false;
-  /// Skip a bad input, with a "skipped" warning for each, instead of failing.
+  /// Skip a bad input, with a warning_kind::skipped warning for each, instead of failing.
   bool keep_going = false;
   /// Give an empty coverage when the inputs hold none, instead of failing.
   bool allow_empty = false;

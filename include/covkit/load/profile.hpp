@@ -31,9 +31,9 @@ inline result<std::vector<profile_input>> list_profiles(const std::vector<profil
     COVKIT_ASSIGN(expanded_inputs found,
                   expand_inputs({given.path}, [](std::string_view name) { return name.ends_with(".profraw"); }));
     for (const std::string& folder : found.empty_folders) {
-      warn(on_warning, "empty-folder", "the folder holds no .profraw file", {folder});
+      warn(on_warning, warning_kind::empty_folder, "the folder holds no .profraw file", {folder});
     }
-    for (input& file : found.files) files.emplace_back(std::move(file.path), given.weight);
+    for (input_entry& file : found.files) files.emplace_back(std::move(file.path), given.weight);
   }
   return files;
 }
@@ -45,7 +45,7 @@ inline std::map<std::size_t, error> add_profiles(profile_merger& merger, const s
   const auto add = [&](std::size_t index) -> result<void> {
     const auto& [path, weight] = files[index];
     COVKIT_ASSIGN(const input_file file, open_text(path, options.mode));
-    const read_options reading{input{path}.name(), warnings.handler(index), options.limits};
+    const read_options reading{input_entry{path}.name(), warnings.handler(index), options.limits};
     return add_profile(merger, file.bytes(), reading, weight, index, hook);
   };
   std::map<std::size_t, error> failures;
@@ -76,7 +76,7 @@ inline result<profile> load_profiles(const std::vector<profile_input>& inputs, c
   const std::map<std::size_t, error> failures = add_profiles(merger, files, options, hook, warnings);
   if (!failures.empty() && (!options.keep_going || failures.size() == files.size())) return failures.begin()->second;
   for (const auto& [index, failure] : failures) {
-    warn(options.on_warning, "skipped", "skipped: " + failure.message, failure.where);
+    warn(options.on_warning, warning_kind::skipped, "skipped: " + failure.message, failure.where);
   }
   COVKIT_TRY(merger.finish());
   warnings.flush(options.on_warning);

@@ -25,7 +25,7 @@ struct profile_input {
 struct profile_load_options {
   /// Leave out functions that never ran.
   bool sparse = false;
-  /// Skip a bad input, with a "skipped" warning for each, instead of failing. One must be good.
+  /// Skip a bad input, with a warning_kind::skipped warning for each, instead of failing. One must be good.
   bool keep_going = false;
   /// Executables for raw profiles that hold counters only, as -profile-correlate=binary leaves them.
   std::vector<std::string> binaries = {};

@@ -12,6 +12,9 @@
 
 namespace covkit {
 
+/// What coverage counts. A point is one line, one function, and so on.
+enum class point_kind : std::uint8_t { lines, functions, branches, conditions };
+
 /// Where a function of a HIP program runs. `unknown` for all other code.
 enum class side : std::uint8_t { unknown = 0, host = 1, device = 2, both = 3 };
 

@@ -1,7 +1,7 @@
 // An HTML report that opens from a disk, with no server and no network.
 //
 // It is an index page and, beside it, one flat folder of source pages, a style sheet and a script. The
-// pages go to a callback; load/html_files.hpp has one that writes them to a folder. A missing source
+// pages go to a callback; save/html_files.hpp has one that writes them to a folder. A missing source
 // is a warning. If a page is refused, the index is not written.
 #pragma once
 
@@ -32,7 +32,7 @@ struct write_options {
   source_provider source = {};
   /// 0 is one per processor.
   std::size_t threads = 0;
-  /// Hears "missing-source" once, with a count.
+  /// Hears warning_kind::missing_source once, with a count.
   warning_handler on_warning = {};
   progress_handler on_progress = {};
 };
@@ -63,8 +63,10 @@ class html_writer {
     if (is_change(data_)) COVKIT_TRY(on_page_(folder_ + "changes.html", changes_page(inner_, data_, sections_)));
     if (missing_ != 0 && options_.source && options_.on_warning) {
       const std::string path(data_.files()[first_missing_].now.path);
-      options_.on_warning(
-          {"missing-source", "source not found, so its page shows only counts; see --map", {path}, missing_});
+      options_.on_warning({warning_kind::missing_source,
+                           "source not found, so its page shows only counts; see --map",
+                           {path},
+                           missing_});
     }
     const site outer{inner_.title, url_segment(options_.index), url_segment(pages_folder(options_.index)) + '/',
                      is_change(data_)};

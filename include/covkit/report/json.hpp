@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <covkit/core/detail/demangle.hpp>
+#include <covkit/core/detail/json_text.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
-#include <covkit/report/detail/json_text.hpp>
 #include <covkit/report/detail/wording.hpp>
 
 namespace covkit::detail::reports {
@@ -47,7 +47,7 @@ class json_writer {
 
   void put_totals(const category_totals& totals) {
     out_ << ",\"totals\":";
-    for (const point_kind& kind : point_kinds) {
+    for (const shown_kind& kind : point_kinds) {
       const category_counts& counts = totals.*kind.counts;
       out_ << (&kind == point_kinds.data() ? "{\"" : ",\"") << kind.key << R"(":{"found":)" << counts.now().found;
       number("hit", counts.now().hit);

@@ -34,7 +34,7 @@ inline result<void> write(const comparison& data, output_ref destination) {
   if (data.has_base()) {
     for (const reports::category_name& name : reports::category_names) out << '\t' << name.code;
   } else {
-    for (const reports::point_kind& kind : reports::point_kinds) out << '\t' << kind.key << '\t' << kind.key << "_hit";
+    for (const reports::shown_kind& kind : reports::point_kinds) out << '\t' << kind.key << '\t' << kind.key << "_hit";
   }
   out << '\n';
   for (const compared_file& file : data.files()) {
@@ -42,7 +42,7 @@ inline result<void> write(const comparison& data, output_ref destination) {
     if (data.has_base()) {
       for (const reports::category_name& name : reports::category_names) out << '\t' << file.counts.lines[name.which];
     } else {
-      for (const reports::point_kind& kind : reports::point_kinds) {
+      for (const reports::shown_kind& kind : reports::point_kinds) {
         const tally points = reports::in_focus(data, file.counts.*kind.counts);
         out << '\t' << points.found << '\t' << points.hit;
       }

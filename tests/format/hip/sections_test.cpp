@@ -1,7 +1,6 @@
 #include <string>
 #include <vector>
 
-#include <covkit/algorithm/profile_merger.hpp>
 #include <covkit/format/hip/code_object.hpp>
 #include <covkit/format/hip/image_reader.hpp>
 #include <covkit/format/hip/section_reader.hpp>
@@ -9,6 +8,7 @@
 #include <covkit/format/hip/section_writer.hpp>
 #include <covkit/format/llvm/indexed_reader.hpp>
 #include <covkit/format/llvm/raw_reader.hpp>
+#include <covkit/profile/merger.hpp>
 
 #include "support/checks.hpp"
 

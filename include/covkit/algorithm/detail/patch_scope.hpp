@@ -65,14 +65,14 @@ class patch_scope {
 
   bool saw_coverage() const noexcept { return example_.has_value(); }
 
-  /// "no-common-path" is normal for a change to the docs alone. "wrong-root" is not: no change
+  /// warning_kind::no_common_path is normal for a change to the docs alone. warning_kind::wrong_root is not: no change
   /// could ever pair, and this one has a file that looks as if it should.
   void explain(const warning_handler& handler) const {
     if (!paired_.empty()) return explain_lookalikes(handler);
     if (!example_ || by_path_.empty()) return;
     const auto& [unlike, covered] = *example_;
     const std::string& changed = (unlike ? by_path_.begin()->second : by_ending_.at(base_name(covered)))->new_path;
-    warn(handler, unlike || root_holds_coverage_ ? "no-common-path" : "wrong-root",
+    warn(handler, unlike || root_holds_coverage_ ? warning_kind::no_common_path : warning_kind::wrong_root,
          concat("no path of the diff matches any covered file: the diff has ", changed, ", which is ",
                 comparable_path(root_, changed), " under the root, and the coverage has ", covered,
                 ". If they should match, set --root or --map"));
@@ -93,7 +93,7 @@ class patch_scope {
 
   /// One language of a change may pair while another, whose tests ran on a copy, does not.
   void explain_lookalikes(const warning_handler& handler) const {
-    warning note{"unpaired-file", {}, {}, 0};
+    warning note{warning_kind::unpaired_file, {}, {}, 0};
     for (const auto& [file, covered] : lookalikes_) {
       if (paired_.contains(file) || note.count++ != 0) continue;
       note.message = concat("the diff changes ", file->new_path, ", which has no coverage, but the coverage has ",

@@ -1,37 +1,36 @@
 // A loop whose iterations are shared among threads.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <functional>
-#include <thread>
-#include <vector>
+#include <utility>
 
-#include <covkit/core/detail/thread_start.hpp>
+#include <covkit/core/executor.hpp>
+#include <covkit/core/linkage.hpp>
 
 namespace covkit::detail {
 
 /// `requested`, or one per processor if that is 0.
-inline std::size_t thread_count(std::size_t requested) {
-  constexpr std::size_t most = 256;
-  return std::clamp<std::size_t>(requested != 0 ? requested : std::thread::hardware_concurrency(), 1, most);
-}
+COVKIT_API std::size_t thread_count(std::size_t requested);
+
+/// How many threads may share some work, and whose they are.
+struct crew {
+  crew(std::size_t requested = 1, executor source = {}) : threads(thread_count(requested)), run_on(std::move(source)) {}
+
+  crew at_most(std::size_t most) const { return {most == 0 ? 1 : most < threads ? most : threads, run_on}; }
+
+  std::size_t threads;
+  executor run_on;
+};
 
 /// Calls body(index, worker) for every index below `count`; indexes are handed out in order.
-/// `worker` is below thread_count(threads), and no two calls with the same one overlap.
-inline void parallel_for(std::size_t count, std::size_t threads,
-                         const std::function<void(std::size_t index, std::size_t worker)>& body) {
-  std::atomic<std::size_t> next{0};
-  const auto work = [&](std::size_t worker) {
-    for (std::size_t index = next++; index < count; index = next++) body(index, worker);
-  };
-  std::vector<std::thread> helpers;
-  const std::size_t workers = std::min(count, thread_count(threads));
-  for (std::size_t worker = 1; worker < workers; ++worker)
-    helpers.push_back(start_thread([&work, worker] { work(worker); }));
-  work(0);
-  for (std::thread& helper : helpers) helper.join();
-}
+/// `worker` is below `workers.threads`, and no two calls with the same one overlap.
+/// If a call throws, no more are begun, and the exception leaves this function once the others have ended.
+COVKIT_API void parallel_for(std::size_t count, const crew& workers,
+                             const std::function<void(std::size_t index, std::size_t worker)>& body);
 
 }  // namespace covkit::detail
+
+#ifndef COVKIT_COMPILED
+#include <covkit/core/detail/parallel_body.hpp>
+#endif

@@ -127,7 +127,7 @@ class reader {
   result<void> cost_lines(detail::callgrind::fields& numbers) {
     if (!part_.has_body) COVKIT_TRY(start_body(numbers.word()));
     COVKIT_TRY(body_.cost_line(numbers));
-    if (std::exchange(body_.negative_costs, 0) != 0) warn("negative-count", "a negative cost is read as 0");
+    if (std::exchange(body_.negative_costs, 0) != 0) warn(warning_kind::negative_count, "a negative cost is read as 0");
     rest_.remove_prefix(static_cast<std::size_t>(numbers.place() + 1 - rest_.data()));
     line_ += body_.plain_lines(rest_);
     return {};
@@ -158,7 +158,7 @@ class reader {
   }
 
   void skip_unknown(std::string_view line) const {
-    warn("unknown-record", detail::concat("skipped the unknown line ", detail::excerpt(line)));
+    warn(warning_kind::unknown_record, detail::concat("skipped the unknown line ", detail::excerpt(line)));
   }
 
   result<void> header_line(std::string_view key, std::string_view line) {
@@ -238,14 +238,14 @@ class reader {
   result<void> end_of_text() {
     if (line_ == 0) {
       // Valgrind creates the file when it starts, and with --separate-threads never writes to it.
-      warn("empty-input", "the profile is empty");
+      warn(warning_kind::empty_input, "the profile is empty");
       return {};
     }
     if (body_.events.measured().empty()) {
       return error{error_code::truncated, "truncated: the profile stops before its \"events:\" line"};
     }
     if (in_unended_line_ && part_.totals_line != line_) {
-      warn("unfinished-profile", "the last line has no end, so the profile may be truncated");
+      warn(warning_kind::unfinished_profile, "the last line has no end, so the profile may be truncated");
     }
     return end_part();
   }

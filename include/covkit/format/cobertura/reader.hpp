@@ -94,7 +94,7 @@ class reader {
     if (const auto known = sources_.find(name); known != sources_.end()) return &known->second;
     COVKIT_TRY(declare(folders_.size(), candidates_, "possible paths"));
     auto [path, doubt] = detail::cobertura_xml::place_file(folders_, name, exists_);
-    if (!doubt.empty()) detail::warn(options_.on_warning, "ambiguous-source", doubt, xml_.where());
+    if (!doubt.empty()) detail::warn(options_.on_warning, warning_kind::ambiguous_source, doubt, xml_.where());
     return &sources_.emplace(name, source_file{std::move(path)}).first->second;
   }
 

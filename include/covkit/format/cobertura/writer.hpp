@@ -181,8 +181,9 @@ class writer {
   write_options options_;
   std::map<std::string, file_map> packages_;
   detail::string_arena text_;
-  warning without_conditions_{"dropped", "Cobertura XML cannot hold MC/DC data", {}, 0};
-  warning without_branches_{"dropped", "Cobertura XML cannot hold a branch on a line that has no count", {}, 0};
+  warning without_conditions_{warning_kind::dropped, "Cobertura XML cannot hold MC/DC data", {}, 0};
+  warning without_branches_{
+      warning_kind::dropped, "Cobertura XML cannot hold a branch on a line that has no count", {}, 0};
 };
 
 inline result<void> write(const coverage& data, output_ref out, write_options options = {}) {

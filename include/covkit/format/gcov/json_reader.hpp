@@ -88,7 +88,7 @@ class json_reader {
 
   void check_version(std::string_view version) const {
     if (version == "1" || version == "2" || !json_.ok()) return;
-    detail::warn(options_.on_warning, "newer-version",
+    detail::warn(options_.on_warning, warning_kind::newer_version,
                  detail::concat("covkit does not know format_version ", detail::excerpt(version), "; read as 2"),
                  {options_.name});
   }

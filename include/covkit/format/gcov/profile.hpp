@@ -40,7 +40,7 @@ class profile {
     detail::gcov::store_merger merger(store_, other.store_, weight);
     COVKIT_TRY(merger.check());
     if (merger.merge()) {
-      detail::warn(on_warning, "saturated", "a sum is too large for a .gcda file and stops at 2^63-1",
+      detail::warn(on_warning, warning_kind::saturated, "a sum is too large for a .gcda file and stops at 2^63-1",
                    {other.store_.name});
     }
     return {};

@@ -95,11 +95,11 @@ class text_reader {
     const location where{options_.name, first_line_};
     detail::gcov::warn_negative(options_.on_warning, where, std::exchange(target_.negative_counts, 0));
     if (std::exchange(target_.inexact_counts, 0) != 0) {
-      detail::warn(options_.on_warning, "inexact-count",
+      detail::warn(options_.on_warning, warning_kind::inexact_count,
                    "counts are rounded or in percent; for exact ones run gcov with -c and without -H", where);
     }
     if (is_annotated_ && file.empty()) {
-      detail::warn(options_.on_warning, "no-rows",
+      detail::warn(options_.on_warning, warning_kind::no_rows,
                    detail::concat("has no counts for ", path_, "; gcov writes none if it cannot open the source"),
                    where);
     }

@@ -167,8 +167,9 @@ class reader {
         COVKIT_ASSIGN(const file_view* file, close_section(listener));
         const tally lines = detail::tally_of(file->lines);
         if (stated_found != lines.found || stated_hit != lines.hit) return truncated();
-        warn("no-end-of-record", detail::concat("the section for ", path_, " has no end_of_record. Its totals agree ",
-                                                "with its lines, so it is kept, but later data may be missing"));
+        warn(warning_kind::no_end_of_record,
+             detail::concat("the section for ", path_, " has no end_of_record. Its totals agree ",
+                            "with its lines, so it is kept, but later data may be missing"));
         if (next) std::tie(at_, line_) = before;
         return file;
       }
@@ -209,7 +210,7 @@ class reader {
 
   result<void> skip_unknown(const record& next) const {
     if (next.tag.empty()) return unrecognised(next);
-    warn("unknown-record", "skipped the unknown record " + detail::excerpt(next.whole));
+    warn(warning_kind::unknown_record, "skipped the unknown record " + detail::excerpt(next.whole));
     return {};
   }
 

@@ -188,7 +188,7 @@ class writer {
   }
 
   [[gnu::noinline]] void warn_dropped(std::string_view what, const file_view& file) const {
-    detail::warn(options_.on_warning, "dropped",
+    detail::warn(options_.on_warning, warning_kind::dropped,
                  detail::concat("the lcov 1.x form cannot hold ", what, " of ", file.path));
   }
 

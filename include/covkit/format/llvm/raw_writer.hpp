@@ -201,11 +201,12 @@ inline result<void> check_fits_raw(const profile& data, const warning_handler& o
     for (std::size_t i = 0; i < record.counters.size(); ++i) flattened |= record.counters[i] > 1;
   }
   if (flattened) {
-    warn(on_warning, "profile-data-dropped",
+    warn(on_warning, warning_kind::profile_data_dropped,
          "single-byte counters hold only 0 and 1 in a raw profile, so larger sums become 1");
   }
   if (data.info().traces.size() > 1) {
-    warn(on_warning, "profile-data-dropped", "a raw profile holds one temporal trace, so the others are left out");
+    warn(on_warning, warning_kind::profile_data_dropped,
+         "a raw profile holds one temporal trace, so the others are left out");
   }
   return {};
 }

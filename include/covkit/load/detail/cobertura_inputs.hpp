@@ -16,7 +16,7 @@ inline bool is_cobertura(std::string_view text) noexcept {
          text.starts_with("<!--");
 }
 
-inline result<void> read_cobertura(load_task& task, const input& from, std::string_view text) {
+inline result<void> read_cobertura(load_task& task, const input_entry& from, std::string_view text) {
   const load_options& options = task.options();
   // The filters have no say here: dropping the right folder must not hand its files to another.
   const auto exists = [&options, mapper = path_mapper(options.map)](std::string_view recorded) {

@@ -189,7 +189,8 @@ class load_context {
   const path_rules& rules() const noexcept { return workers_[0].rules; }
 
   void flush_warnings() {
-    for (const error& cause : skipped_) warn(options_.on_warning, "skipped", cause.message + "; skipped", cause.where);
+    for (const error& cause : skipped_)
+      warn(options_.on_warning, warning_kind::skipped, cause.message + "; skipped", cause.where);
     skipped_.clear();
     warnings_.flush(options_.on_warning);
   }

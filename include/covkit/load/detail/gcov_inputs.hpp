@@ -62,7 +62,7 @@ class object_capture {
     const read_options quiet{options_.name, {}, options_.limits};
     notes_reader start(quiet);
     COVKIT_TRY(start.open(notes.bytes()));
-    for (const input& data : files_.data) {
+    for (const input_entry& data : files_.data) {
       const result<void> added = add_data(data, start.header());
       if (!added && !task_.options().keep_going) return added.error();
       if (!added) skipped_.push_back(added.error());
@@ -78,7 +78,7 @@ class object_capture {
   }
 
  private:
-  result<void> add_data(const input& data, const header& notes) {
+  result<void> add_data(const input_entry& data, const header& notes) {
     COVKIT_ASSIGN(const input_file file, data.open(task_.options().mode));
     COVKIT_ASSIGN(covkit::gcov::profile more, covkit::gcov::profile::read(file.bytes(), task_.reading(data.name())));
     COVKIT_TRY(check_stamp(notes, profile_access::store(more), options_));
@@ -115,7 +115,7 @@ inline bool is_gcov_file(std::string_view bytes) {
   return gcov::has_magic(bytes, gcov::notes_magic) || gcov::has_magic(bytes, gcov::data_magic);
 }
 
-inline result<void> load_gcov(load_context& context, const std::vector<input>& files) {
+inline result<void> load_gcov(load_context& context, const std::vector<input_entry>& files) {
   const gcov_objects wanted = context.options().objects;
   gcov::file_pairer pairs(files, wanted != gcov_objects::baseline);
   for (const error& each : pairs.unpaired) COVKIT_TRY(context.skip(each));
@@ -141,7 +141,7 @@ inline bool is_gcov_text(std::string_view text) {
   return gcov::annotated_rows::source_name(row) || gcov::intermediate_rows::source_name(row);
 }
 
-inline result<void> read_gcov_text(load_task& task, const input& from, std::string_view text) {
+inline result<void> read_gcov_text(load_task& task, const input_entry& from, std::string_view text) {
   covkit::gcov::reader_options how = gcov::reader_options_for(task.options());
   const read_options options = task.reading(from.name());
   if (gcov::is_json(text)) return task.read(covkit::gcov::json_reader(text, options, how), origin::compiler);

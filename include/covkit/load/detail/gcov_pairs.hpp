@@ -20,8 +20,8 @@
 namespace covkit::detail::gcov {
 
 struct object_files {
-  input notes;
-  std::vector<input> data;
+  input_entry notes;
+  std::vector<input_entry> data;
 };
 
 /// A file that is named twice, or found both ways, counts once.
@@ -31,18 +31,18 @@ class file_pairer {
   /// One for each data file that has no notes.
   std::vector<error> unpaired;
 
-  file_pairer(const std::vector<input>& files, bool with_data) : here_(absolute_path(".")) {
-    std::vector<const input*> data;
-    for (const input& file : files) {
+  file_pairer(const std::vector<input_entry>& files, bool with_data) : here_(absolute_path(".")) {
+    std::vector<const input_entry*> data;
+    for (const input_entry& file : files) {
       if (is_data(file)) {
         data.push_back(&file);
       } else {
         add_notes(file);
       }
     }
-    for (const input* file : data) find_notes_beside(*file);
+    for (const input_entry* file : data) find_notes_beside(*file);
     if (!with_data) return;
-    for (const input* file : data) add_data(*file);
+    for (const input_entry* file : data) add_data(*file);
     for (const object_files& each : objects) {
       const std::string beside = concat(stem(each.notes.path), ".gcda");
       const bool searched = !each.notes.folder.empty();
@@ -58,25 +58,25 @@ class file_pairer {
 
   std::string key_of(std::string_view path) const { return join_path(here_, stem(path)); }
 
-  static bool is_data(const input& file) {
+  static bool is_data(const input_entry& file) {
     if (file.path.ends_with(".gcda") || file.path.ends_with(".gcno")) return file.path.ends_with(".gcda");
     const result<input_file> opened = file.open(read_mode::map);
     return opened && has_magic(opened->bytes(), data_magic);
   }
 
-  void add_notes(const input& file) {
+  void add_notes(const input_entry& file) {
     const auto [at, fresh] = by_key_.emplace(key_of(file.path), objects.size());
     if (!fresh) return;
     by_name_[base_name(at->first)].push_back({at->first, objects.size()});
     objects.push_back({file, {}});
   }
 
-  void find_notes_beside(const input& data) {
+  void find_notes_beside(const input_entry& data) {
     if (by_key_.contains(key_of(data.path))) return;
     if (const std::string notes = concat(stem(data.path), ".gcno"); path_exists(notes)) add_notes({notes});
   }
 
-  void add_data(const input& data) {
+  void add_data(const input_entry& data) {
     if (!seen_data_.insert(join_path(here_, data.path)).second) return;
     const auto beside = by_key_.find(key_of(data.path));
     const result<std::size_t> object = beside != by_key_.end() ? beside->second : find_moved(data);
@@ -93,7 +93,7 @@ class file_pairer {
     std::optional<std::optional<std::uint32_t>> stamp = {};  // Read when first needed.
   };
 
-  result<std::size_t> find_moved(const input& data) {
+  result<std::size_t> find_moved(const input_entry& data) {
     std::string key = key_of(data.path);
     // -fprofile-dir may flatten the path into the name, with "#" for "/".
     if (!by_name_.contains(base_name(key))) std::replace(key.begin(), key.end(), '#', '/');
@@ -108,7 +108,7 @@ class file_pairer {
     return choose(data, key, found->second);
   }
 
-  result<std::size_t> choose(const input& data, std::string_view key, std::vector<candidate>& candidates) const {
+  result<std::size_t> choose(const input_entry& data, std::string_view key, std::vector<candidate>& candidates) const {
     const std::optional<std::uint32_t> stamp = stamp_of(data);
     std::pair<bool, std::size_t> best;
     std::vector<std::size_t> winners;
@@ -133,7 +133,7 @@ class file_pairer {
     return static_cast<std::size_t>(std::count(a.rbegin(), end, '/'));
   }
 
-  static std::optional<std::uint32_t> stamp_of(const input& file) {
+  static std::optional<std::uint32_t> stamp_of(const input_entry& file) {
     const result<input_file> opened = file.open(read_mode::map);
     if (!opened || opened->bytes().size() < 12) return std::nullopt;
     return load_word<std::uint32_t>(opened->bytes().data() + 8);

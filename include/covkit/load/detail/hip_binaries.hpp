@@ -132,7 +132,7 @@ inline result<void> read_images(program& into, std::string_view bytes, const rea
   }
   if (has_bitcode && !has_code) return only_bitcode(reading.name);
   if (has_bitcode) {
-    warn(reading.on_warning, "device-bitcode",
+    warn(reading.on_warning, warning_kind::device_bitcode,
          "some device code is LLVM bitcode, which has no coverage sections; it is left out", {reading.name});
   }
   return {};

@@ -28,7 +28,7 @@ struct byte_run {
 };
 
 struct profile_file {
-  const input* file = nullptr;
+  const input_entry* file = nullptr;
   /// `both` if it may be a merge of the two.
   covkit::side side = covkit::side::both;
   /// "gfx90a:xnack-"; empty if the name does not say.
@@ -58,7 +58,7 @@ inline std::string device_of(std::string_view path) {
 }
 
 /// A damaged file passes for the host's or a device's, and gets its error when it is merged.
-inline profile_file identify(const input& file, std::string_view bytes) {
+inline profile_file identify(const input_entry& file, std::string_view bytes) {
   if (!bytes.empty() && profile_format_of(bytes) != profile_format::raw) return {&file};
   const auto modules = llvm_profile::split_raw_profile(bytes, {});
   if (!modules || modules->empty()) {
@@ -153,7 +153,7 @@ class repeat_finder {
         if (name_hashes.contains(function.name_hash)) names.insert(function.name);
       }
     }
-    warn(on_warning, "drained-twice",
+    warn(on_warning, warning_kind::drained_twice,
          concat("the runtime wrote the counters of ", counted(names.size(), "device function"),
                 " more than once in one run, so the counts are too high: ", some_of(names),
                 "; --count-drains-once counts them once"),

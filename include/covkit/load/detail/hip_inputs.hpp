@@ -62,7 +62,7 @@ class loader {
  public:
   explicit loader(load_context& context) : context_(context), options_(context.options()) {}
 
-  result<void> run(const std::vector<input>& files) {
+  result<void> run(const std::vector<input_entry>& files) {
     COVKIT_TRY(read(files));
     if (!has_binary_) return profiles_.empty() ? result<void>() : context_.skip(profile_without_binary(names()));
     COVKIT_TRY(check_selection());
@@ -82,12 +82,13 @@ class loader {
   }
 
  private:
-  result<void> read(const std::vector<input>& files) {
+  result<void> read(const std::vector<input_entry>& files) {
     // Where two inputs conflict the first one wins, which must not depend on the order they were given in.
-    std::vector<const input*> sorted;
+    std::vector<const input_entry*> sorted;
     sorted.reserve(files.size());
-    for (const input& file : files) sorted.push_back(&file);
-    sort_stably(sorted.begin(), sorted.end(), [](const input* a, const input* b) { return a->path < b->path; });
+    for (const input_entry& file : files) sorted.push_back(&file);
+    sort_stably(sorted.begin(), sorted.end(),
+                [](const input_entry* a, const input_entry* b) { return a->path < b->path; });
     std::vector<program> parts(sorted.size());
     profiles_.resize(sorted.size());
     COVKIT_TRY(context_.run("reading", sorted.size(), [&](std::size_t i, load_task& task) -> result<void> {
@@ -195,24 +196,24 @@ class loader {
     const bool host_unmeasured = layers_.front().side == side::host && layers_.front().counts.empty();
     if (host_unmeasured) warn_no_profile(context_, names());
     if (!code_.images.empty() && !functions.has_device_counts() && !(host_unmeasured && profiles_.empty())) {
-      say("no-device-profile", name_of(code_.images.front().mapping),
+      say(warning_kind::no_device_profile, name_of(code_.images.front().mapping),
           "no profile has counters for the device code, so it reads as never run; also pass the gfx*.profraw files "
           "that a program built by clang 23 or later writes, or use --side host");
     }
     if (!code_.images.empty() || options_.side == side::host) return;
     if (const profile_file* orphan = first_of(profiles_, side::device)) {
-      say("no-device-mapping", orphan->file->name(),
+      say(warning_kind::no_device_mapping, orphan->file->name(),
           concat("this device profile is left out, since no binary has a coverage mapping for device code; ",
                  device_advice));
     } else if (!code_.targets.empty()) {
-      say("no-device-mapping", name_of(code_.host.front()),
+      say(warning_kind::no_device_mapping, name_of(code_.host.front()),
           concat("the device code has no coverage mapping, so only host code counts; ", device_advice));
     }
   }
 
   void warn_of_hidden_losses(const census& functions) {
     if (const auto lost = functions.uncollected_names(); !lost.empty() && !options_.drop_uncollected) {
-      say("not-collected", {},
+      say(warning_kind::not_collected, {},
           concat("the runtime did not collect ", counted(lost.size(), "device function"),
                  ", which may have run although no count shows it: ", some_of(lost),
                  ". It collects all if only the device is instrumented (-Xarch_device before both coverage flags), or "
@@ -220,7 +221,7 @@ class loader {
     }
     if (options_.side != side::both) {
       if (const auto mixed = functions.two_sided_names(); !mixed.empty()) {
-        say("sides-merged", first_of(profiles_, side::both)->file->name(),
+        say(warning_kind::sides_merged, first_of(profiles_, side::both)->file->name(),
             concat("a merged profile has one record for host and device, so both may count in ", some_of(mixed),
                    "; pass the raw profiles to keep the sides apart"));
       }
@@ -228,7 +229,7 @@ class loader {
     if (options_.architectures.empty() || options_.side == side::host) return;
     for (const profile_file& each : profiles_) {
       if (each.side == side::host || !each.device.empty()) continue;
-      say("unknown-architecture", each.file->name(),
+      say(warning_kind::unknown_architecture, each.file->name(),
           "only the name of a raw profile tells its architecture, so this one counts whichever device it is from");
     }
   }
@@ -274,11 +275,11 @@ inline bool embeds_device_code(std::string_view bytes) {
 }  // namespace hip_load
 
 /// Raw profiles are judged by their names, so that other programs pay next to nothing for the question.
-inline bool involves_hip(const load_context& context, const std::vector<input>& files) {
+inline bool involves_hip(const load_context& context, const std::vector<input_entry>& files) {
   const load_options& options = context.options();
   std::atomic<bool> found{options.side == side::host || options.side == side::device || !options.architectures.empty()};
-  std::vector<const input*> others;
-  for (const input& file : files) {
+  std::vector<const input_entry*> others;
+  for (const input_entry& file : files) {
     if (!file.path.ends_with(".profraw")) {
       others.push_back(&file);
     } else if (hip_load::has_device_prefix(file.path)) {

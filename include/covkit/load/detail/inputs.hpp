@@ -13,7 +13,7 @@
 
 namespace covkit::detail {
 
-struct input {
+struct input_entry {
   std::string path = {};
   /// The folder that the user named, if the file was found by searching it.
   std::string folder = {};
@@ -41,7 +41,7 @@ inline result<std::vector<std::string>> read_list(const std::string& path) {
 }
 
 struct expanded_inputs {
-  std::vector<input> files;
+  std::vector<input_entry> files;
   std::vector<std::string> empty_folders;
 };
 

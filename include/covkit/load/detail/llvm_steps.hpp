@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <covkit/format/llvm/detail/correlation.hpp>
-#include <covkit/format/llvm/detail/resolver.hpp>
 #include <covkit/load/detail/context.hpp>
 #include <covkit/load/detail/profile_inputs.hpp>
+#include <covkit/resolve/detail/resolver.hpp>
 
 namespace covkit::detail {
 
@@ -31,17 +31,17 @@ struct llvm_data {
 /// Reads binaries and profiles side by side.
 class llvm_input_reader {
  public:
-  llvm_input_reader(load_context& context, const std::vector<input>& files)
+  llvm_input_reader(load_context& context, const std::vector<input_entry>& files)
       : context_(context), merger_({.on_warning = context.on_warning()}) {
-    std::vector<const input*> order(files.size());
-    std::transform(files.begin(), files.end(), order.begin(), [](const input& file) { return &file; });
+    std::vector<const input_entry*> order(files.size());
+    std::transform(files.begin(), files.end(), order.begin(), [](const input_entry& file) { return &file; });
     // Where two inputs conflict the first one wins, which must not depend on the order they were given in.
     // Raw profiles come last, so that the one slow binary does not hold up the end.
-    const auto key = [](const input* file) {
+    const auto key = [](const input_entry* file) {
       return std::pair(file->path.ends_with(".profraw"), std::string_view(file->path));
     };
-    std::sort(order.begin(), order.end(), [&](const input* a, const input* b) { return key(a) < key(b); });
-    for (const input* file : order) entries_.push_back({file});
+    std::sort(order.begin(), order.end(), [&](const input_entry* a, const input_entry* b) { return key(a) < key(b); });
+    for (const input_entry* file : order) entries_.push_back({file});
   }
 
   result<llvm_data> read() {
@@ -65,7 +65,7 @@ class llvm_input_reader {
   using modules = std::vector<llvm_profile::raw_sections>;
 
   struct entry {
-    const input* file = nullptr;
+    const input_entry* file = nullptr;
     std::optional<llvm::mapping> mapping = {};
     bool is_profile = false;
     /// It holds counters only, and cannot be read before the binaries.
@@ -175,13 +175,13 @@ inline error nothing_in_common(const llvm_data& data, std::uint64_t flags) {
 }
 
 inline void warn_no_profile(load_context& context, const llvm_data& data) {
-  warn(context.on_warning(), "no-profile",
+  warn(context.on_warning(), warning_kind::no_profile,
        "there are no counters for the binary, so all its counts are 0; run it, and also pass the .profraw files that "
        "it writes, or a .profdata file",
        {data.first_binary});
 }
 
-inline result<void> load_without_devices(load_context& context, const std::vector<input>& files) {
+inline result<void> load_without_devices(load_context& context, const std::vector<input_entry>& files) {
   COVKIT_ASSIGN(llvm_data data, llvm_input_reader(context, files).read());
   if (data.mappings.empty()) {
     return data.first_profile.empty() ? result<void>() : context.skip(profile_without_binary(data));

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include <covkit/algorithm/markers.hpp>
+#include <covkit/io/sources.hpp>
 #include <covkit/load/detail/context.hpp>
-#include <covkit/load/sources.hpp>
 
 namespace covkit::detail {
 

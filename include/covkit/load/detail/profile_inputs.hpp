@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/algorithm/profile_merger.hpp>
 #include <covkit/format/llvm/indexed_reader.hpp>
 #include <covkit/format/llvm/raw_reader.hpp>
 #include <covkit/format/llvm/text_reader.hpp>
+#include <covkit/profile/merger.hpp>
 
 namespace covkit::detail {
 
@@ -81,8 +81,8 @@ inline result<void> add_profile(profile_merger& merger, std::string_view bytes, 
     return llvm_profile::unsupported(
         "expected a raw, indexed or text profile of LLVM, found " + excerpt(bytes.substr(0, 32)), options.name);
   }
-  warn(options.on_warning, "empty-input", "the profile is empty; its program may have ended without writing it",
-       {options.name});
+  warn(options.on_warning, warning_kind::empty_input,
+       "the profile is empty; its program may have ended without writing it", {options.name});
   return {};
 }
 

@@ -8,14 +8,14 @@
 namespace covkit::detail {
 
 inline void warn_saturated(const warning_handler& handler, std::string_view path) {
-  warn(handler, "saturated", concat("a count of ", path, " passes 2^64-1, and stops there"));
+  warn(handler, warning_kind::saturated, concat("a count of ", path, " passes 2^64-1, and stops there"));
 }
 
 [[gnu::noinline]] inline void warn_two_starts(const warning_handler& handler, std::string_view path, const function& a,
                                               const function& b) {
   if (!handler) return;
   const bool ascending = a.start_line < b.start_line;
-  warn(handler, "function-start",
+  warn(handler, warning_kind::function_start,
        concat("function ", a.name, " starts on line ", (ascending ? a : b).start_line, " and on line ",
               (ascending ? b : a).start_line, " of ", path, "; the first is kept. Are the inputs from one revision?"));
 }

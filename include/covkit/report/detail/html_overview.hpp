@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <covkit/core/detail/json_text.hpp>
 #include <covkit/report/detail/html_source.hpp>
-#include <covkit/report/detail/json_text.hpp>
 
 namespace covkit::detail::reports {
 
@@ -15,7 +15,7 @@ namespace covkit::detail::reports {
 inline std::string index_entry(const compared_file& file) {
   std::string out = concat('[', json_string(visible(file.name)), ",\"", page_name(file), "\",",
                            static_cast<unsigned>(side_of(file.now)), ',', file.now.executed_only ? 1 : 0, ",[");
-  for (const point_kind& kind : point_kinds) {
+  for (const shown_kind& kind : point_kinds) {
     const tally points = (file.counts.*kind.counts).now();
     out += concat(points.found, ',', points.hit, ',');
   }

@@ -89,7 +89,7 @@ inline std::string cards(const comparison& data, const category_totals& counts) 
     out += card("Lines that lost coverage", concat(counts.lines[category::lost]),
                 concat("<small>", counts.lines[category::gained], " gained it</small>"));
   }
-  for (const point_kind& kind : point_kinds) {
+  for (const shown_kind& kind : point_kinds) {
     out += rate_card(kind.title, (counts.*kind.counts).now(), (counts.*kind.counts).base());
   }
   return out + "</section>\n";

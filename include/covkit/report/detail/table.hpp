@@ -83,7 +83,7 @@ inline std::vector<cell> summary_cells(const comparison& data, const category_to
     cells.push_back(alarm_cell(counts.lines[category::lost], grade::low));
     return cells;
   }
-  for (const point_kind& kind : std::span(point_kinds).subspan(1)) {
+  for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
     if (in_focus(data, data.counts().*kind.counts).found == 0) continue;
     const tally rate = in_focus(data, counts.*kind.counts);
     const bool as_fraction = data.has_patch() && rate.found != 0;  // A change has so few that this says more.
@@ -99,7 +99,7 @@ inline table_row summary_head(const comparison& data, table_rows rows) {
     head.cells.insert(head.cells.end(), {{"Gained"}, {"Lost"}});
     return head;
   }
-  for (const point_kind& kind : std::span(point_kinds).subspan(1)) {
+  for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
     if (in_focus(data, data.counts().*kind.counts).found != 0) head.cells.push_back({std::string(kind.title)});
   }
   return head;
@@ -123,13 +123,13 @@ inline table summary_table(const comparison& data, table_rows rows, table_order 
 /// Where coverage was lost.
 inline table loss_table(const comparison& data, table_order order) {
   table out{{"Lost coverage in"}};
-  for (const point_kind& kind : point_kinds) {
+  for (const shown_kind& kind : point_kinds) {
     if ((data.counts().*kind.counts)[category::lost] != 0) out.head.cells.push_back({std::string(kind.title)});
   }
   for (const subject& each : subjects(data, table_rows::files, order)) {
     if (count_all(each.counts, category::lost) == 0) continue;
     table_row row{each.name, {}, ranges_of(*each.file, category::lost)};
-    for (const point_kind& kind : point_kinds) {
+    for (const shown_kind& kind : point_kinds) {
       if ((data.counts().*kind.counts)[category::lost] == 0) continue;
       row.cells.push_back(alarm_cell((each.counts.*kind.counts)[category::lost], grade::low));
     }
@@ -143,7 +143,7 @@ inline table loss_table(const comparison& data, table_order order) {
 inline table category_table(const category_totals& counts) {
   table out{.head = {"Compared with the base"}, .of_paths = false};
   std::vector<const category_counts*> columns;
-  for (const point_kind& kind : point_kinds) {
+  for (const shown_kind& kind : point_kinds) {
     if (counts.*kind.counts == category_counts()) continue;
     out.head.cells.push_back({std::string(kind.title)});
     columns.push_back(&(counts.*kind.counts));

@@ -47,13 +47,13 @@ constexpr bool is_new(category which) noexcept {
   return which == category::new_covered || which == category::new_uncovered;
 }
 
-struct point_kind {
+struct shown_kind {
   std::string_view key;
   std::string_view title;
   category_counts category_totals::* counts;
 };
 
-inline constexpr std::array<point_kind, 4> point_kinds{{{"lines", "Lines", &category_totals::lines},
+inline constexpr std::array<shown_kind, 4> point_kinds{{{"lines", "Lines", &category_totals::lines},
                                                         {"functions", "Functions", &category_totals::functions},
                                                         {"branches", "Branches", &category_totals::branches},
                                                         {"conditions", "Conditions", &category_totals::conditions}}};

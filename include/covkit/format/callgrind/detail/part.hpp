@@ -44,8 +44,8 @@ struct part_state {
     if (source == producer::callgrind && totals_line == 0) return cut_before("totals:", end);
     if (source == producer::cachegrind && !has_summary && totals_line == 0) return cut_before("summary:", end);
     if (source == producer::xdebug && !has_summary) {
-      warn(on_warning, "unfinished-profile", "Xdebug wrote no \"summary:\", so calls that had not returned are missing",
-           end);
+      warn(on_warning, warning_kind::unfinished_profile,
+           "Xdebug wrote no \"summary:\", so calls that had not returned are missing", end);
     }
     for (std::size_t i = 0; i < totals.size() && i < events.size(); ++i) {
       const std::uint64_t sum = i < sums.size() ? sums[i] : 0;

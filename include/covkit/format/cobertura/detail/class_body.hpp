@@ -32,10 +32,10 @@ inline result<std::uint64_t> read_hits(xml_parser& xml, const warning_handler& o
   }
   const auto hits = parse_number(digits);
   if (negative) {
-    warn(on_warning, "negative-count", "a negative count is read as 0", xml.where());
+    warn(on_warning, warning_kind::negative_count, "a negative count is read as 0", xml.where());
     return 0U;
   }
-  if (!hits) warn(on_warning, "saturated", concat("a count is cut to ", largest_count), xml.where());
+  if (!hits) warn(on_warning, warning_kind::saturated, concat("a count is cut to ", largest_count), xml.where());
   return hits.value_or(largest_count);
 }
 

@@ -38,7 +38,7 @@ class line_counter {
     function_ = &function;
     input_ = &input;
     if (!graph_.solve(function, input.arc_counters, producer_, header_)) {
-      warn(options_.on_warning, "unsolvable-graph",
+      warn(options_.on_warning, warning_kind::unsolvable_graph,
            concat("the counters of ", excerpt(function.name), " do not determine all its arcs; those count as 0"),
            place());
     }

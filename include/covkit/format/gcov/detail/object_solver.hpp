@@ -86,7 +86,7 @@ class object_solver {
     source_files files(how.base_folder.empty() ? notes_.folder() : how.base_folder, wanted, into_.paths);
     if (const result<void> read = read_functions(files); !read) return blame_version(read.error(), notes_.header());
     if (matched_ < data_.index.size()) {
-      warn(options_.on_warning, "unknown-functions",
+      warn(options_.on_warning, warning_kind::unknown_functions,
            concat("has counters for ", counted(data_.index.size() - matched_, "function"), " that ",
                   notes_name(options_), " lacks; is that file truncated?"),
            {data_.name});

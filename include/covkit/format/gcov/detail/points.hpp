@@ -46,7 +46,7 @@ inline void add_conditions(file_builder& to, std::uint32_t line, const decision_
 
 inline void warn_negative(const warning_handler& handler, location where, std::uint64_t times = 1) {
   if (!handler || times == 0) return;
-  handler({"negative-count",
+  handler({warning_kind::negative_count,
            "a negative count is taken as 0; if the program has threads, compile it with -fprofile-update=atomic",
            std::move(where), times});
 }

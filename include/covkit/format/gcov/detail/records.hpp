@@ -87,7 +87,7 @@ inline result<header> read_header(std::string_view bytes, std::uint32_t magic, c
         error_code::malformed, "expected a gcov version, found " + excerpt(bytes.substr(4, 4)), {options.name, 0, 4}};
   }
   if (found.is_unknown()) {
-    warn(options.on_warning, "newer-version",
+    warn(options.on_warning, warning_kind::newer_version,
          concat("written by GCC ", found.version(), ", which covkit does not know; read as GCC ", newest_gcc),
          {options.name});
   }

@@ -113,8 +113,9 @@ class section {
       if (!parsed) expected("an execution count", text);
       const count value = parsed.value_or(count{});
       if (value.negative)
-        warn(on_warning, "negative-count", concat("the negative count ", excerpt(text), " reads as 0"));
-      if (value.saturated) warn(on_warning, "saturated", concat("the count ", excerpt(text), " stops at 2^64-1"));
+        warn(on_warning, warning_kind::negative_count, concat("the negative count ", excerpt(text), " reads as 0"));
+      if (value.saturated)
+        warn(on_warning, warning_kind::saturated, concat("the count ", excerpt(text), " stops at 2^64-1"));
       return value.value;
     }
     std::string_view name() {

@@ -45,7 +45,7 @@ struct count_clamp {
 inline void report(const count_clamp& clamp, std::string_view path, const warning_handler& on_warning) {
   if (clamp.saturated) warn_saturated(on_warning, path);
   if (!clamp.negative) return;
-  warn(on_warning, "negative-count",
+  warn(on_warning, warning_kind::negative_count,
        concat("a count of ", path,
               " comes out negative, and reads as 0. Calls that never return cause that, and "
               "threads that race on counters; -fprofile-update=atomic stops the latter"));

@@ -125,7 +125,7 @@ class raw_block final : public profile_block {
   void warn(const block_layout& layout) const override {
     if (layout.blank_bitmap.empty()) return;
     detail::warn(
-        options_.on_warning, "missing-bitmap",
+        options_.on_warning, warning_kind::missing_bitmap,
         "the runtime did not copy the device's MC/DC bitmaps: the counters are kept, and no test vector counts as run",
         {options_.name});
   }

@@ -166,7 +166,7 @@ class version_chooser {
 
   void warn_of_losses(std::uint32_t version) const {
     const auto doubt = [&](std::string_view why) {
-      warn(options_->on_warning, "profile-version",
+      warn(options_->on_warning, warning_kind::profile_version,
            concat(why,
                   "; coverage is not affected, but -fprofile-instr-use may ignore functions (name the release with "
                   "--for-llvm)"));
@@ -180,7 +180,7 @@ class version_chooser {
       doubt("the function hashes look like those of clang 22");
     }
     if (uniformity_ && version < 14) {
-      warn(options_->on_warning, "profile-data-dropped",
+      warn(options_->on_warning, warning_kind::profile_data_dropped,
            "the uniformity of device counters is left out: it needs LLVM 23");
     }
   }

@@ -1,0 +1,58 @@
+// The one list of the kinds of point.
+//
+// Every type that has something for each kind gives those members the same names: `lines`, `functions` and so on.
+// Code that treats all kinds alike goes through for_each_kind(), so a type or an overload that lacks a kind does not
+// compile:
+//
+//   for_each_kind([&](auto kind) { kind.of(sum) += kind.of(part); });
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include <covkit/model/file_view.hpp>
+
+namespace covkit::detail {
+
+struct line_points {
+  using key = std::uint32_t;
+  static constexpr point_kind id = point_kind::lines;
+  static constexpr std::string_view singular = "line";
+  static constexpr std::string_view plural = "lines";
+  static constexpr auto& of(auto& all) noexcept { return all.lines; }
+};
+
+struct function_points {
+  using key = function;
+  static constexpr point_kind id = point_kind::functions;
+  static constexpr std::string_view singular = "function";
+  static constexpr std::string_view plural = "functions";
+  static constexpr auto& of(auto& all) noexcept { return all.functions; }
+};
+
+struct branch_points {
+  using key = branch;
+  static constexpr point_kind id = point_kind::branches;
+  static constexpr std::string_view singular = "branch";
+  static constexpr std::string_view plural = "branches";
+  static constexpr auto& of(auto& all) noexcept { return all.branches; }
+};
+
+struct condition_points {
+  using key = condition;
+  static constexpr point_kind id = point_kind::conditions;
+  static constexpr std::string_view singular = "condition";
+  static constexpr std::string_view plural = "conditions";
+  static constexpr auto& of(auto& all) noexcept { return all.conditions; }
+};
+
+/// In the order in which reports show them.
+template <class Visit>
+constexpr void for_each_kind(Visit&& visit) {
+  visit(line_points{});
+  visit(function_points{});
+  visit(branch_points{});
+  visit(condition_points{});
+}
+
+}  // namespace covkit::detail

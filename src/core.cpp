@@ -1,0 +1,1 @@
+#include <covkit/core/detail/parallel_body.hpp>
