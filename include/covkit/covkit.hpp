@@ -8,6 +8,7 @@
 #include <covkit/algorithm/filter.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/algorithm/merge.hpp>
+#include <covkit/algorithm/points.hpp>
 #include <covkit/algorithm/sets.hpp>
 #include <covkit/algorithm/summary.hpp>
 #include <covkit/calls/baseline.hpp>

@@ -10,6 +10,7 @@
 
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/algorithm/merge.hpp>
+#include <covkit/model/detail/point_filter.hpp>
 #include <covkit/model/patch.hpp>
 
 namespace covkit {
@@ -39,13 +40,6 @@ inline bool adds_line(const file_patch& file, std::uint32_t line) noexcept {
   return next != file.edits.end() && next->new_line <= line;
 }
 
-template <class Key>
-void copy_added(column_view<Key> from, const file_patch& change, column<Key>& into) {
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    if (adds_line(change, line_of(from.keys[i]))) into.push(from.keys[i], from.counts[i]);
-  }
-}
-
 inline result<coverage> changed_coverage(const coverage& data, patch_scope& scope, const warning_handler& on_warning) {
   merger changed(on_warning);
   columns kept;
@@ -53,16 +47,8 @@ inline result<coverage> changed_coverage(const coverage& data, patch_scope& scop
   for (file_view file : data.files()) {
     const file_patch* const change = scope.visit(file.path);
     if (change == nullptr) continue;
-    kept.clear();
-    copy_added(file.lines, *change, kept.lines);
-    copy_added(file.functions, *change, kept.functions);
-    copy_added(file.branches, *change, kept.branches);
-    copy_added(file.conditions, *change, kept.conditions);
-    for (const line_checksum& checksum : file.checksums) {
-      if (adds_line(*change, checksum.line)) kept.checksums.push_back(checksum);
-    }
     file.path = spellings.emplace(change, file.path).first->second;
-    COVKIT_TRY(changed.put(kept.view(file)));
+    COVKIT_TRY(changed.put(keep_points(file, kept, [&](const auto& key) { return adds_line(*change, line_of(key)); })));
   }
   if (!scope.saw_coverage()) {
     return error{error_code::no_data, "the coverage is empty, so it says nothing about the changed lines"};

@@ -20,6 +20,7 @@
 #include <covkit/algorithm/detail/exclusions.hpp>
 #include <covkit/core/source_provider.hpp>
 #include <covkit/model/coverage.hpp>
+#include <covkit/model/detail/point_filter.hpp>
 
 namespace covkit {
 
@@ -33,42 +34,6 @@ struct marker_options {
 };
 
 namespace detail {
-
-/// Makes a coverage from the records of another, in their order. Their text stays where it is.
-class coverage_subset {
- public:
-  explicit coverage_subset(const coverage& whole) { parts_->whole = whole; }
-
-  void add(const file_view& file) { parts_->storage.files.push_back(file); }
-
-  template <class Keeps>
-  void add(const file_view& file, const Keeps& keeps) {
-    columns& kept = parts_->storage.data.emplace_back();
-    copy_if(file.lines, kept.lines, keeps);
-    copy_if(file.functions, kept.functions, keeps);
-    copy_if(file.branches, kept.branches, keeps);
-    copy_if(file.conditions, kept.conditions, keeps);
-    std::copy_if(file.checksums.begin(), file.checksums.end(), std::back_inserter(kept.checksums), keeps);
-    if (!kept.view(file).empty()) add(kept.view(file));
-  }
-
-  coverage take() && { return coverage({parts_, &parts_->storage}); }
-
- private:
-  struct parts {
-    coverage whole;
-    coverage_storage storage;
-  };
-
-  template <class Key, class Keeps>
-  static void copy_if(column_view<Key> from, column<Key>& into, const Keeps& keeps) {
-    for (std::size_t i = 0; i < from.size(); ++i) {
-      if (keeps(from.keys[i])) into.push(from.keys[i], from.counts[i]);
-    }
-  }
-
-  std::shared_ptr<parts> parts_ = std::make_shared<parts>();
-};
 
 inline exclusions find_exclusions(std::string_view source, const marker_options& options) {
   return {source, {options.line, options.branch_line, options.exception_branch_line}, !options.lcov_only};
@@ -125,13 +90,7 @@ inline coverage drop_exception_branches(const coverage& data) {
     }
   };
   detail::coverage_subset kept(data);
-  for (const file_view& file : data.files()) {
-    if (std::all_of(file.branches.keys.begin(), file.branches.keys.end(), keeps)) {
-      kept.add(file);
-    } else {
-      kept.add(file, keeps);
-    }
-  }
+  for (const file_view& file : data.files()) kept.add(file, keeps);
   return std::move(kept).take();
 }
 

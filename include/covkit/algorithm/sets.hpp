@@ -12,6 +12,7 @@
 #include <unordered_map>
 
 #include <covkit/algorithm/merge.hpp>
+#include <covkit/model/detail/point_filter.hpp>
 
 namespace covkit {
 namespace detail::sets {
@@ -19,37 +20,41 @@ namespace detail::sets {
 /// Whether a point stays, by its own count and by the other side's, which may lack it.
 using rule = bool (*)(std::uint64_t own, std::optional<std::uint64_t> other);
 
-template <class Key>
-void select(column_view<Key> own, column_view<Key> other, rule stays, column<Key>& into) {
-  for (std::size_t i = 0, at = 0; i < own.size(); ++i) {
-    while (at < other.size() && precedes(other.keys[at], own.keys[i])) ++at;
-    const bool shared = at < other.size() && same_identity(other.keys[at], own.keys[i]);
-    if (stays(own.counts[i], shared ? std::optional(other.counts[at]) : std::nullopt))
-      into.push(own.keys[i], own.counts[i]);
+/// Looks up the counts of one record.
+class count_finder {
+ public:
+  explicit count_finder(const file_view& file) : file_(file) {
+    for (std::size_t i = 0; i < file.functions.size(); ++i) {
+      functions_.emplace(file.functions.keys[i].name, file.functions.counts[i]);
+    }
   }
-}
 
-/// Functions are in order of their lines, but pair by name.
-inline void select(column_view<function> own, column_view<function> other, rule stays, column<function>& into) {
-  std::unordered_map<std::string_view, std::optional<std::uint64_t>> counts;
-  for (std::size_t i = 0; i < other.size(); ++i) counts.emplace(other.keys[i].name, other.counts[i]);
-  for (std::size_t i = 0; i < own.size(); ++i) {
-    if (stays(own.counts[i], counts[own.keys[i].name])) into.push(own.keys[i], own.counts[i]);
+  /// Functions are in order of their lines, but pair by name.
+  std::optional<std::uint64_t> operator()(const function& key) {
+    const auto found = functions_.find(key.name);
+    return found == functions_.end() ? std::nullopt : std::optional(found->second);
   }
-}
 
-inline columns select(const file_view& own, const file_view& other, rule stays) {
-  columns kept;
-  select(own.lines, other.lines, stays, kept.lines);
-  select(own.functions, other.functions, stays, kept.functions);
-  select(own.branches, other.branches, stays, kept.branches);
-  select(own.conditions, other.conditions, stays, kept.conditions);
-  for (const line_checksum& checksum : own.checksums) {
-    if (std::binary_search(kept.lines.keys.begin(), kept.lines.keys.end(), checksum.line))
-      kept.checksums.push_back(checksum);
+  /// The keys of each kind must be asked for in order.
+  template <class Key>
+  std::optional<std::uint64_t> operator()(const Key& key) {
+    const column_view<Key>& column = column_of<Key>(file_);
+    std::size_t& at = column_of<Key>(positions_).at;
+    while (at < column.size() && precedes(column.keys[at], key)) ++at;
+    if (at == column.size() || !same_identity(column.keys[at], key)) return std::nullopt;
+    return column.counts[at];
   }
-  return kept;
-}
+
+ private:
+  template <class Key>
+  struct position {
+    std::size_t at = 0;
+  };
+
+  file_view file_;
+  per_kind<position> positions_;
+  std::unordered_map<std::string_view, std::uint64_t> functions_;
+};
 
 /// Puts what stays of each record of `own`, beside the record of `other` with the same path and test name.
 inline result<void> put_selected(const coverage& own, const coverage& other, rule stays, merger& into,
@@ -59,13 +64,16 @@ inline result<void> put_selected(const coverage& own, const coverage& other, rul
                    "test names first",
                    {},
                    0};
+  columns kept;
   for (const file_view& file : own.files()) {
     const auto twins = other.find(file.path);
     const auto twin = std::partition_point(twins.begin(), twins.end(),
                                            [&](const file_view& each) { return each.test_name < file.test_name; });
     const bool paired = twin != twins.end() && twin->test_name == file.test_name;
     if (!paired && !twins.empty() && unpaired.count++ == 0) unpaired.where.file = file.path;
-    COVKIT_TRY(into.put(select(file, paired ? *twin : file_view{}, stays).view(file)));
+    count_finder count_in_twin(paired ? *twin : file_view{});
+    const auto keeps = [&](const auto& key, std::uint64_t count) { return stays(count, count_in_twin(key)); };
+    COVKIT_TRY(into.put(keep_points(file, kept, keeps)));
   }
   if (unpaired.count != 0 && on_warning) on_warning(unpaired);
   return {};

@@ -42,7 +42,6 @@ class exclusions {
 
   bool keeps(std::uint32_t line) const noexcept { return !covers(everything, line); }
   bool keeps(const function& key) const noexcept { return keeps(key.start_line); }
-  bool keeps(const line_checksum& key) const noexcept { return keeps(key.line); }
   bool keeps(const condition& key) const noexcept { return keeps(key.line) && !covers(branches, key.line); }
   bool keeps(const branch& key) const noexcept {
     return keeps(key.line) && !covers(branches, key.line) &&

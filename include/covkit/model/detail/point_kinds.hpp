@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include <covkit/model/file_view.hpp>
 
@@ -53,6 +54,30 @@ constexpr void for_each_kind(Visit&& visit) {
   visit(function_points{});
   visit(branch_points{});
   visit(condition_points{});
+}
+
+/// An `Item<Key>` for each kind.
+template <template <class> class Item>
+struct per_kind {
+  Item<std::uint32_t> lines;
+  Item<function> functions;
+  Item<branch> branches;
+  Item<condition> conditions;
+};
+
+/// The member of `all` for the kind whose keys are of type Key.
+template <class Key>
+constexpr auto& column_of(auto& all) noexcept {
+  if constexpr (std::is_same_v<Key, std::uint32_t>) {
+    return all.lines;
+  } else if constexpr (std::is_same_v<Key, function>) {
+    return all.functions;
+  } else if constexpr (std::is_same_v<Key, branch>) {
+    return all.branches;
+  } else {
+    static_assert(std::is_same_v<Key, condition>);
+    return all.conditions;
+  }
 }
 
 }  // namespace covkit::detail

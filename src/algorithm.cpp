@@ -1,0 +1,1 @@
+#include <covkit/algorithm/detail/points_body.hpp>
