@@ -84,6 +84,7 @@
 #include <covkit/model/patch.hpp>
 #include <covkit/model/profile.hpp>
 #include <covkit/model/profile_record.hpp>
+#include <covkit/model/source_path.hpp>
 #include <covkit/model/totals.hpp>
 #include <covkit/profile/merger.hpp>
 #include <covkit/report/github.hpp>

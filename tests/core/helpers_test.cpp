@@ -49,6 +49,15 @@ TEST_CASE("paths: ./ and // always fold, and .. only on request") {
   }
   CHECK(detail::join_path("/build", "../src/a.c") == "/src/a.c");
   CHECK(detail::join_path("/build", "C:/a.c") == "C:/a.c");
+  CHECK(detail::join_path("/", "a.c") == "/a.c");
+  CHECK(detail::join_path(R"(C:\work\build)", "../src/a.c") == R"(C:\work\src\a.c)");
+  CHECK(detail::join_path("C:/work", R"(..\..\a.c)") == "C:/a.c");
+  CHECK(detail::join_path(R"(\\server\share\build)", "../a.c") == R"(\\server\share\a.c)");
+  for (const char* kept : {"//server/share/a.c", "file:///src/a.js", "webpack://shop/a.js"}) {
+    CHECK(detail::join_path("/build", kept) == kept);
+  }
+  CHECK(detail::path_below(R"(c:\Work\src\a.c)", "C:/work") == R"(src\a.c)");
+  CHECK_FALSE(detail::path_below("/Work/a.c", "/work").has_value());
   CHECK_FALSE(detail::path_below("/src/app2/x.c", "/src/app").has_value());
   CHECK(detail::path_below("/src/app/x.c", "/src/app") == "x.c");
 }

@@ -47,12 +47,6 @@ struct compare_options {
 
 namespace detail::differential {
 
-inline std::string shown_name(std::string_view root, std::string_view path) {
-  const std::string whole = comparable_path(root, path);
-  const auto below = root.empty() ? std::nullopt : path_below(whole, comparable_path(root, "."));
-  return std::string(below && !below->empty() ? *below : path);
-}
-
 inline compared_file compare_file(const file_view& now, const file_view& base, const file_patch& change,
                                   std::string_view root) {
   compared_file file{now, shown_name(root, now.path), base.path.empty() ? "" : shown_name(root, base.path),

@@ -14,103 +14,14 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/glob.hpp>
-#include <covkit/core/detail/path.hpp>
+#include <covkit/algorithm/detail/path_patterns.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/model/file_view.hpp>
 
 namespace covkit {
 
-/// Moves the folder or file `from` to `to`. An empty `from` stands for every relative path.
-struct path_mapping {
-  std::string from = {};
-  std::string to = {};
-};
-
 namespace detail {
-
-/// The first rule that matches at a path boundary applies.
-class path_mapper {
- public:
-  explicit path_mapper(std::vector<path_mapping> rules) : rules_(std::move(rules)) {
-    for (path_mapping& rule : rules_) rule.from = fold_path(rule.from);
-  }
-
-  std::string operator()(std::string_view path) const {
-    for (const path_mapping& rule : rules_) {
-      const bool takes_relative = rule.from.empty() || rule.from == ".";
-      if (takes_relative && is_absolute(path)) continue;
-      if (const auto rest = takes_relative ? path : path_below(path, rule.from)) {
-        std::string below(*rest);
-        // A tree that moves off Windows takes on the separators of its new place.
-        if (contains(rule.from, "\\") && !contains(rule.to, "\\")) std::replace(below.begin(), below.end(), '\\', '/');
-        return join_path(rule.to, below, dot_dot::keep);
-      }
-    }
-    return std::string(path);
-  }
-
- private:
-  std::vector<path_mapping> rules_;
-};
-
-class path_pattern {
- public:
-  /// Paths are folded, so "./src/*" could otherwise match nothing. What follows a wildcard stays: "*/" is not "*".
-  explicit path_pattern(std::string_view text) : relative_only_(text.starts_with("./")) {
-    const std::size_t folded = text.empty() ? 0 : std::min(text.find_first_of("*?"), text.size() - 1) + 1;
-    glob_ = concat(fold_path(text.substr(0, folded)), text.substr(folded));
-  }
-
-  bool matches(std::string_view path) const noexcept {
-    return !(relative_only_ && is_absolute(path)) && glob_matches(glob_, path);
-  }
-
- private:
-  bool relative_only_;
-  std::string glob_;
-};
-
-/// Patterns that remember whether they ever matched.
-class pattern_list {
- public:
-  explicit pattern_list(std::vector<std::string> patterns) : patterns_(std::move(patterns)), used_(patterns_.size()) {
-    for (const std::string& pattern : patterns_) folded_.emplace_back(pattern);
-  }
-
-  bool empty() const noexcept { return patterns_.empty(); }
-
-  bool matches(std::string_view path) {
-    bool any = false;
-    for (std::size_t i = 0; i < folded_.size(); ++i) {
-      if ((any && used_[i]) || !folded_[i].matches(path)) continue;
-      used_[i] = any = true;
-    }
-    return any;
-  }
-
-  void take_uses_of(const pattern_list& twin) {
-    for (std::size_t i = 0; i < used_.size(); ++i) used_[i] = used_[i] || twin.used_[i];
-  }
-
-  void warn_unused(const warning_handler& handler) const {
-    std::string names;
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < used_.size(); ++i) {
-      if (!used_[i]) names += concat(count++ == 0 ? "" : ", ", '"', patterns_[i], '"');
-    }
-    if (count == 0) return;
-    warn(handler, warning_kind::unused_pattern,
-         concat(count == 1 ? "the pattern " : "the patterns ", names, count == 1 ? " matches" : " match",
-                " no source file; a pattern must match a whole path, as \"*/src/*\" does"));
-  }
-
- private:
-  std::vector<std::string> patterns_;
-  std::vector<path_pattern> folded_;
-  std::vector<bool> used_;
-};
 
 /// The next record whose path is wanted.
 template <class Reader, class Wanted>

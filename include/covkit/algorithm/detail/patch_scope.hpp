@@ -16,16 +16,9 @@
 #include <covkit/core/detail/path.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/model/patch.hpp>
+#include <covkit/model/source_path.hpp>
 
 namespace covkit::detail {
-
-/// One spelling for all names of a file. Tools on Windows mix separators and the case of the drive.
-inline std::string comparable_path(std::string_view root, std::string_view path) {
-  std::string whole = is_absolute(path) || root.empty() ? std::string(path) : concat(root, '/', path);
-  std::replace(whole.begin(), whole.end(), '\\', '/');
-  if (whole.size() > 1 && whole[1] == ':' && is_letter(whole[0])) whole[0] = static_cast<char>(whole[0] & ~0x20);
-  return fold_path(whole, dot_dot::fold);
-}
 
 class patch_scope {
  public:

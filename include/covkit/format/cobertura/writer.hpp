@@ -21,6 +21,7 @@
 #include <covkit/core/stream.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/file_builder.hpp>
+#include <covkit/model/source_path.hpp>
 #include <covkit/model/totals.hpp>
 
 namespace covkit::cobertura {
@@ -42,11 +43,10 @@ class writer {
 
   result<void> put(const file_view& file) {
     if (file.empty()) return {};
-    const auto below = detail::path_below(file.path, options_.root);
-    const std::string_view name = below && !below->empty() ? *below : file.path;
+    const std::string name = detail::shown_name(options_.root, file.path);
     std::string package(detail::parent_path(name));
     std::replace_if(package.begin(), package.end(), detail::is_separator, '.');
-    source_file& sum = packages_[package.empty() ? "." : package][std::string(name)];
+    source_file& sum = packages_[package.empty() ? "." : package][name];
     add_points(file, sum.points);
     if (!file.conditions.empty() && without_conditions_.count++ == 0) without_conditions_.where.file = file.path;
     COVKIT_ASSIGN(sum.view, sum.points.finish(options_.on_warning));

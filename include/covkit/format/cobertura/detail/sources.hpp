@@ -36,13 +36,6 @@ inline result<std::vector<std::string>> read_sources(std::string_view text, cons
   }
 }
 
-/// Tools on Windows give folders such as "C:" and "C:\work\".
-inline std::string join_source(std::string_view folder, std::string_view name) {
-  const bool windows = !contains(folder, "/") && (contains(folder, "\\") || folder.ends_with(':'));
-  if (!windows || is_absolute(name)) return join_path(folder, name, dot_dot::keep);
-  return fold_path(concat(folder, folder.ends_with('\\') ? "" : "\\", name));
-}
-
 struct placed_file {
   std::string path;
   /// Why the path is a guess. Empty if it is certain.
@@ -52,13 +45,14 @@ struct placed_file {
 inline placed_file place_file(const std::vector<std::string>& folders, std::string_view name,
                               const std::function<bool(std::string_view path)>& exists) {
   if (folders.empty() || is_absolute(name)) return {fold_path(name)};
-  if (folders.size() == 1) return {join_source(folders[0], name)};
+  if (folders.size() == 1) return {join_path(folders[0], name, dot_dot::keep)};
   std::vector<std::string> found;
   for (const std::string& folder : folders) {
-    if (std::string path = join_source(folder, name); exists && exists(path)) found.push_back(std::move(path));
+    if (std::string path = join_path(folder, name, dot_dot::keep); exists && exists(path))
+      found.push_back(std::move(path));
   }
   if (found.size() == 1) return {found[0]};
-  const std::string path = found.empty() ? join_source(folders[0], name) : found[0];
+  const std::string path = found.empty() ? join_path(folders[0], name, dot_dot::keep) : found[0];
   return {path, concat(name, " is in ", found.empty() ? "none" : std::to_string(found.size()), " of the ",
                        folders.size(), " <source> folders, so it is taken to be ", path,
                        found.empty() ? "; map the folders to where the sources are" : "")};

@@ -21,17 +21,6 @@ inline constexpr std::uint32_t first_with_separate_records = 3;
 inline constexpr std::uint32_t first_with_compile_folder = 5;
 inline constexpr std::uint32_t newest_version = 6;
 
-/// A build on Windows has backslashes, which are ordinary bytes to join_path().
-inline std::string source_path(std::string folder, std::string name) {
-  const bool windows = is_absolute(folder) && is_letter(folder.front()) && contains(folder, "\\");
-  if (!windows || is_absolute(name)) return join_path(folder, name);
-  std::replace(folder.begin(), folder.end(), '\\', '/');
-  std::replace(name.begin(), name.end(), '\\', '/');
-  std::string path = join_path(folder, name);
-  std::replace(path.begin(), path.end(), '/', '\\');
-  return path;
-}
-
 class file_table_reader {
  public:
   file_table_reader(mapping_storage& into, llvm_profile::text_budget& budget, const read_options& options) noexcept
@@ -55,7 +44,7 @@ class file_table_reader {
     for (std::uint64_t i = 0; i < count && from.ok(); ++i) {
       const std::string_view name = from.bytes(from.uleb());
       COVKIT_TRY(budget_.spend(folder.size() + name.size() + 16));
-      table.push_back(intern(source_path(std::string(folder), std::string(name))));
+      table.push_back(intern(join_path(folder, name)));
       if (i == 0 && version >= first_with_compile_folder) folder = name;
     }
     return from.check("a file table of the coverage mapping", options_.name);

@@ -1,0 +1,168 @@
+// The rules by which source paths are moved and selected. The adaptors of filter.hpp and load() share them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/glob.hpp>
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/model/source_path.hpp>
+
+namespace covkit::detail {
+
+/// "the pattern "a" matches", or "the patterns "a", "b", "c" and 7 more match".
+inline std::string unmatched_list(std::string_view noun, const std::vector<std::string_view>& texts) {
+  constexpr std::size_t most_shown = 3;
+  std::string list = concat("the ", noun, texts.size() == 1 ? " " : "s ");
+  for (std::size_t i = 0; i < std::min(texts.size(), most_shown); ++i) {
+    list += concat(i == 0 ? "" : ", ", '"', texts[i], '"');
+  }
+  if (texts.size() > most_shown) list += concat(" and ", texts.size() - most_shown, " more");
+  return list + (texts.size() == 1 ? " matches" : " match");
+}
+
+/// The first rule that matches at a path boundary applies.
+class path_mapper {
+ public:
+  struct moved_path {
+    std::string path;
+    std::size_t rule;
+  };
+
+  explicit path_mapper(std::vector<path_mapping> rules) : rules_(std::move(rules)) {
+    for (path_mapping& rule : rules_) rule.from = fold_path(rule.from);
+  }
+
+  std::optional<moved_path> move(std::string_view path) const {
+    for (std::size_t i = 0; i < rules_.size(); ++i) {
+      const path_mapping& rule = rules_[i];
+      const bool takes_relative = rule.from.empty() || rule.from == ".";
+      if (takes_relative && is_absolute(path)) continue;
+      const auto rest = takes_relative ? path : path_below(path, rule.from);
+      if (!rest) continue;
+      // A tree that moves off Windows takes on the separators of its new place.
+      const bool leaves_windows = (is_windows_path(path) || contains(rule.from, "\\")) && !contains(rule.to, "\\");
+      return moved_path{join_path(rule.to, leaves_windows ? with_separator(*rest, '/') : *rest, dot_dot::keep), i};
+    }
+    return std::nullopt;
+  }
+
+  std::string operator()(std::string_view path) const {
+    std::optional<moved_path> moved = move(path);
+    return moved ? std::move(moved->path) : std::string(path);
+  }
+
+ private:
+  std::vector<path_mapping> rules_;
+};
+
+class path_pattern {
+ public:
+  /// Paths are folded, so "./src/*" could otherwise match nothing. What follows a wildcard stays: "*/" is not "*".
+  explicit path_pattern(std::string_view text) : relative_only_(text.starts_with("./")) {
+    const std::size_t folded = text.empty() ? 0 : std::min(text.find_first_of("*?"), text.size() - 1) + 1;
+    glob_ = concat(fold_path(text.substr(0, folded)), text.substr(folded));
+  }
+
+  bool matches(std::string_view path) const noexcept {
+    return !(relative_only_ && is_absolute(path)) && glob_matches(glob_, path);
+  }
+
+  std::string_view glob() const noexcept { return glob_; }
+
+ private:
+  bool relative_only_;
+  std::string glob_;
+};
+
+/// Patterns that remember whether they ever matched.
+///
+/// Scripts pass thousands, one for each changed file. So each pattern is filed under a few bytes that every match must
+/// contain, and a path is tried only on the patterns that are filed under some of its own bytes.
+class pattern_list {
+ public:
+  explicit pattern_list(std::vector<std::string> patterns) : patterns_(std::move(patterns)), used_(patterns_.size()) {
+    std::unordered_map<clue, std::size_t> holders;
+    for (const std::string& text : patterns_) {
+      for (const clue each : clues_of(folded_.emplace_back(text).glob())) ++holders[each];
+    }
+    for (std::size_t i = 0; i < folded_.size(); ++i) {
+      const std::vector<clue> clues = clues_of(folded_[i].glob());
+      const auto rarer = [&](clue a, clue b) { return holders[a] < holders[b]; };
+      const clue rarest = *std::min_element(clues.begin(), clues.end(), rarer);
+      by_clue_[rarest].push_back(i);
+      has_clue_of_size_[rarest & size_mask] = true;
+    }
+  }
+
+  bool empty() const noexcept { return patterns_.empty(); }
+
+  bool matches(std::string_view path) {
+    bool any = false;
+    for (std::size_t size = 0; size <= std::min(longest_clue, path.size()); ++size) {
+      const std::size_t last_start = size == 0 ? 0 : path.size() - size;
+      for (std::size_t start = 0; has_clue_of_size_[size] && start <= last_start; ++start) {
+        const auto filed = by_clue_.find(clue_of(path.substr(start, size)));
+        if (filed == by_clue_.end()) continue;
+        for (const std::size_t i : filed->second) {
+          if (!(any && used_[i]) && folded_[i].matches(path)) used_[i] = any = true;
+        }
+      }
+    }
+    return any;
+  }
+
+  void take_uses_of(const pattern_list& twin) {
+    for (std::size_t i = 0; i < used_.size(); ++i) used_[i] = used_[i] || twin.used_[i];
+  }
+
+  void warn_unused(const warning_handler& handler) const {
+    std::vector<std::string_view> unused;
+    for (std::size_t i = 0; i < used_.size(); ++i) {
+      if (!used_[i]) unused.emplace_back(patterns_[i]);
+    }
+    if (unused.empty()) return;
+    warn(handler, warning_kind::unused_pattern,
+         unmatched_list("pattern", unused) + " no source file; a pattern must match a whole path, as \"*/src/*\" does");
+  }
+
+ private:
+  /// Up to seven bytes, and their number in the lowest byte.
+  using clue = std::uint64_t;
+  static constexpr std::size_t longest_clue = 7;
+  static constexpr clue size_mask = 0xff;
+
+  static clue clue_of(std::string_view bytes) noexcept {
+    clue packed = 0;
+    for (const char c : bytes) packed = packed << 8 | static_cast<unsigned char>(c);
+    return packed << 8 | bytes.size();
+  }
+
+  /// The longest runs without a wildcard. A pattern of wildcards alone has the empty clue, which every path has.
+  static std::vector<clue> clues_of(std::string_view glob) {
+    std::vector<clue> clues;
+    for (std::size_t size = longest_clue + 1; clues.empty();) {
+      --size;
+      for (std::size_t start = 0; start + size <= glob.size(); ++start) {
+        const std::string_view run = glob.substr(start, size);
+        if (run.find_first_of("*?") == std::string_view::npos) clues.push_back(clue_of(run));
+      }
+    }
+    return clues;
+  }
+
+  std::vector<std::string> patterns_;
+  std::vector<path_pattern> folded_;
+  std::vector<bool> used_;
+  std::unordered_map<clue, std::vector<std::size_t>> by_clue_;
+  bool has_clue_of_size_[longest_clue + 1] = {};
+};
+
+}  // namespace covkit::detail
