@@ -42,6 +42,9 @@ inline constexpr std::string_view no_rows = "no-rows";
 // LLVM
 inline constexpr std::string_view no_profile = "no-profile";
 inline constexpr std::string_view stale_profile = "stale-profile";
+inline constexpr std::string_view counts_without_binary = "counts-without-binary";
+inline constexpr std::string_view found_binaries = "found-binaries";
+inline constexpr std::string_view no_mapping = "no-mapping";
 inline constexpr std::string_view broken_decision = "broken-decision";
 inline constexpr std::string_view counter_mismatch = "counter-mismatch";
 inline constexpr std::string_view bitmap_mismatch = "bitmap-mismatch";
