@@ -12,6 +12,7 @@
 
 #include <covkit/format/llvm/indexed_writer.hpp>
 #include <covkit/format/llvm/raw_writer.hpp>
+#include <covkit/io/detail/system.hpp>
 #include <covkit/io/output_file.hpp>
 #include <covkit/load/profile.hpp>
 

@@ -26,13 +26,8 @@ std::string image_row(const covkit::hip::image_view& image) {
 }
 
 covkit::result<void> extract_image(const covkit::hip::image_view& image, const std::string& folder) {
-  COVKIT_TRY(covkit::detail::create_folders(folder));
-  const std::string path = covkit::detail::concat(folder, '/', image.file_name);
-  // Writing would follow a link of that name out of the folder.
-  if (std::error_code ignored; std::filesystem::is_symlink(covkit::detail::native_path(path), ignored)) {
-    COVKIT_TRY(covkit::detail::remove_file(path));
-  }
-  return covkit::write_file(path, [&](covkit::output_ref out) { return out.write(image.bytes); });
+  return covkit::write_file_below(folder, image.file_name,
+                                  [&](covkit::output_ref out) { return out.write(image.bytes); });
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ using namespace covkit;
 using namespace testing;
 using namespace std::string_view_literals;
 
-std::vector<std::string> all_files(const scratch_folder& folder, detail::walk_options how = {}) {
+std::vector<std::string> all_files(const scratch_folder& folder, const detail::walk_options& how = {}) {
   return must(detail::find_files(folder.path(), [](std::string_view) { return true; }, how));
 }
 
@@ -17,7 +17,7 @@ TEST_CASE("input: mapped and copied files give the same bytes, also after their 
   for (const std::size_t size : {0U, 1U, 300'000U}) {
     const std::string content(size, 'x');
     const std::string path = folder.write("gr\xC3\xB6\xC3\x9F" + std::to_string(size), content);
-    for (const read_mode mode : {read_mode::map, read_mode::copy}) {
+    for (const read_mode mode : {read_mode::map, read_mode::copy, read_mode::locked}) {
       const input_file file = must(input_file::open(path, mode));
       file.release(file.bytes().substr(size / 3));
       CHECK(file.bytes() == content);

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include <covkit/core/detail/glob.hpp>
+#include <covkit/io/detail/folder.hpp>
+#include <covkit/io/detail/system.hpp>
 #include <covkit/io/input_file.hpp>
 #include <covkit/io/output_file.hpp>
 

@@ -4,20 +4,26 @@
 // the lost part ends the program with SIGBUS; use read_mode::copy for files that may change.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <covkit/core/linkage.hpp>
 #include <covkit/core/result.hpp>
-#include <covkit/io/detail/system.hpp>
 
 namespace covkit {
 
-enum class read_mode : std::uint8_t { map, copy };
+namespace detail {
+class input_stream;
+}
+
+enum class read_mode : std::uint8_t {
+  map,     ///< Map the file if it is large enough for that to pay.
+  copy,    ///< Read it into memory.
+  locked,  ///< As copy, under the read lock that gcov takes, so a program that is writing its .gcda file is waited for.
+};
 
 /// Copies share the bytes, which live as long as any of them.
 class input_file {
@@ -32,58 +38,20 @@ class input_file {
   }
 
   /// "-" is standard input. Pipes and devices are read to their end.
-  static result<input_file> open(const std::string& path, read_mode mode = read_mode::map) {
-    detail::file_handle file;
-    const bool standard = path == "-";
-    if (const auto cause = standard ? file.open_standard_input() : file.open_to_read(path)) {
-      return detail::io_error(path, "open", cause);
-    }
-    const std::uint64_t size = file.regular_size().value_or(0);
-    if (size >= std::numeric_limits<std::size_t>::max() / 2) {
-      return detail::io_error(path, "read", std::make_error_code(std::errc::file_too_large));
-    }
-    // Standard input may be partly consumed already, which a mapping would ignore.
-    if (mode == read_mode::map && size >= smallest_mapping && !standard) {
-      if (const char* start = file.map(static_cast<std::size_t>(size))) {
-        return input_file(start, static_cast<std::size_t>(size));
-      }
-    }
-    return read_all(file, static_cast<std::size_t>(size), path);
-  }
+  COVKIT_API static result<input_file> open(const std::string& path, read_mode mode = read_mode::map);
 
   std::string_view bytes() const& noexcept { return bytes_; }
   std::string_view bytes() const&& = delete;
 
   /// Says that a part of bytes() is done with, so that a large file need not stay in memory.
   /// The part stays readable.
-  void release(std::string_view part) const noexcept {
-    if (mapped_ && !part.empty()) detail::release_pages(part);
-  }
+  COVKIT_API void release(std::string_view part) const noexcept;
 
  private:
-  // Below this, setting up and tearing down a mapping costs more than the copy.
-  static constexpr std::uint64_t smallest_mapping = std::uint64_t{1} << 17;
+  friend class detail::input_stream;
 
-  input_file(const char* mapping, std::size_t size)
-      : owner_(mapping, [size](const char* start) { detail::unmap({start, size}); }),
-        bytes_(mapping, size),
-        mapped_(true) {}
-
-  static result<input_file> read_all(const detail::file_handle& file, std::size_t expected, const std::string& path) {
-    std::string content(expected + 1, '\0');  // One more, so that the read that finds the end has room.
-    for (std::size_t used = 0;;) {
-      if (used == content.size()) content.resize(std::max<std::size_t>(2 * used, 4096));
-      std::size_t got = 0;
-      if (const auto cause = file.read(content.data() + used, content.size() - used, got)) {
-        return detail::io_error(path, "read", cause);
-      }
-      if (got == 0) {
-        content.resize(used);
-        return input_file(std::move(content));
-      }
-      used += got;
-    }
-  }
+  input_file(std::shared_ptr<const void> owner, std::string_view content, bool mapped) noexcept
+      : owner_(std::move(owner)), bytes_(content), mapped_(mapped) {}
 
   std::shared_ptr<const void> owner_;
   std::string_view bytes_;
@@ -91,3 +59,7 @@ class input_file {
 };
 
 }  // namespace covkit
+
+#ifndef COVKIT_COMPILED
+#include <covkit/io/detail/input_body.hpp>
+#endif

@@ -1,122 +1,82 @@
-// A file that appears whole or not at all.
+// Files that appear whole or not at all: one at a time, or many together.
 //
-// Bytes go to a temporary file beside the target, which commit() renames. Until then, and after any
-// failure, the old content stays, so an output may also be an input. A symbolic link stays a link
-// and its target is replaced. Devices and pipes are written directly. Nothing is synced to disk:
-// the promise holds against a killed process, not against a power cut.
+// Bytes wait in a file without a name until commit(). Until then, and after any failure, the old content stays, so an
+// output may also be an input. A replaced file keeps its owner, group and mode, and a read-only one is refused. One
+// that cannot be replaced by renaming, such as a bind mount, is overwritten once its content is complete. A symbolic
+// link stays a link and its target is replaced. Devices and pipes are written directly.
+//
+// A commit holds back SIGINT, SIGTERM and SIGHUP on its thread until it has finished or undone its work.
+// Nothing is synced to disk, so none of this holds against a power cut.
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 
+#include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>
 #include <covkit/core/result.hpp>
 #include <covkit/io/detail/folder.hpp>
 
 namespace covkit {
 
+/// Writes the content of one file.
+using content_writer = std::function<result<void>(output_ref)>;
+
+/// Creates the file, lets `write` fill it, and commits it if that succeeded. "-" is standard output.
+COVKIT_API result<void> write_file(const std::string& path, const content_writer& write);
+
+/// The same for a relative `name` that the user did not choose. Missing folders are made, and nothing outside `folder`
+/// is touched: a link of that name is replaced, and a linked subfolder or a name that climbs out is an error.
+COVKIT_API result<void> write_file_below(const std::string& folder, std::string_view name, const content_writer& write);
+
 class output_file {
  public:
   /// "-" is standard output.
-  static result<output_file> create(const std::string& path) {
-    output_file file(path == "-" ? "standard output" : path);
-    if (const auto cause = path == "-" ? file.handle_.open_standard_output() : file.open(path)) {
-      return detail::io_error(file.name_, "write", cause);
-    }
-    return file;
-  }
+  COVKIT_API static result<output_file> create(const std::string& path);
 
-  output_file(output_file&& other) noexcept
-      : name_(std::move(other.name_)),
-        target_(std::move(other.target_)),
-        folder_(std::move(other.folder_)),
-        temporary_(std::exchange(other.temporary_, {})),
-        handle_(std::move(other.handle_)),
-        failure_(other.failure_) {}
+  COVKIT_API output_file(output_file&& other) noexcept;
   output_file& operator=(output_file&&) = delete;
-
-  ~output_file() {
-    if (temporary_.empty()) return;
-    static_cast<void>(handle_.close());
-    static_cast<void>(detail::remove_file(temporary_));
-  }
+  COVKIT_API ~output_file();
 
   /// Not buffered: covkit's writers bring their own buffer.
-  result<void> write(std::string_view bytes) {
-    if (!failure_) failure_ = handle_.write(bytes);
-    return status();
-  }
+  COVKIT_API result<void> write(std::string_view bytes);
 
   /// Fails if any write did.
-  result<void> commit() {
-    const bool replaces = !target_.empty();
-    if (!failure_ && replaces && temporary_.empty()) {
-      failure_ = take_temporary_name([this](const std::string& name) { return handle_.link(name); });
-    }
-    if (!failure_) failure_ = handle_.close();
-    if (!failure_ && replaces) failure_ = detail::replace_file(temporary_, target_);
-    if (!failure_) temporary_.clear();
-    return status();
-  }
+  COVKIT_API result<void> commit();
 
  private:
-  explicit output_file(std::string name) : name_(std::move(name)) {}
+  struct state;
+  COVKIT_API explicit output_file(std::unique_ptr<state> opened) noexcept;
 
-  result<void> status() const {
-    if (failure_) return detail::io_error(name_, "write", failure_);
-    return {};
-  }
-
-  std::error_code open(const std::string& path) {
-    namespace fs = detail::fs;
-    constexpr int most_links = 40;
-    std::error_code ignored;
-    fs::path target = detail::native_path(path);
-    const fs::file_status status = fs::status(target, ignored);
-    if (fs::exists(status) && !fs::is_regular_file(status)) return handle_.open_to_append(path);
-    for (int links = 0; fs::is_symlink(target, ignored); ++links) {
-      if (links == most_links) return std::make_error_code(std::errc::too_many_symbolic_link_levels);
-      // /dev/stdout leads there, to a file that the shell holds open: replacing it would orphan that.
-      if (detail::real_path(detail::path_text(target.parent_path())).starts_with("/proc/")) {
-        return handle_.open_to_append(path);
-      }
-      target = target.parent_path() / fs::read_symlink(target, ignored);
-    }
-    target_ = detail::path_text(target);
-    folder_ = target.has_parent_path() ? detail::path_text(target.parent_path()) : ".";
-    if (!handle_.create_unnamed(folder_)) {
-      if (const auto cause = take_temporary_name([this](const std::string& name) { return handle_.create(name); })) {
-        return cause;
-      }
-    }
-    handle_.copy_permissions(target_);
-    return {};
-  }
-
-  std::error_code take_temporary_name(const std::function<std::error_code(const std::string&)>& claim) {
-    for (unsigned attempt = 0;; ++attempt) {
-      std::string name = detail::concat(folder_, "/.covkit-", detail::process_id(), '-', attempt, ".tmp");
-      const std::error_code cause = claim(name);
-      if (!cause) temporary_ = std::move(name);
-      if (cause != std::errc::file_exists) return cause;
-    }
-  }
-
-  std::string name_;
-  std::string target_;  // Empty when writing directly.
-  std::string folder_;
-  std::string temporary_;
-  detail::file_handle handle_;
-  std::error_code failure_;
+  std::unique_ptr<state> state_;
 };
 
-/// Creates the file, lets `write` fill it, and commits it if that succeeded.
-inline result<void> write_file(const std::string& path, const std::function<result<void>(output_ref)>& write) {
-  COVKIT_ASSIGN(output_file file, output_file::create(path));
-  COVKIT_TRY(write(file));
-  return file.commit();
-}
+/// Any number of files that change together or not at all. It holds a few descriptors, however many files there are.
+/// Only what went to a device or a pipe cannot be taken back. Use it from one thread at a time.
+class output_group {
+ public:
+  COVKIT_API output_group();
+  output_group(const output_group&) = delete;
+  output_group& operator=(const output_group&) = delete;
+  COVKIT_API ~output_group();
+
+  /// As write_file() and write_file_below(). `write` is called at once, but the file changes only in commit().
+  COVKIT_API result<void> add(const std::string& path, const content_writer& write);
+  COVKIT_API result<void> add_below(const std::string& folder, std::string_view name, const content_writer& write);
+
+  /// Fails if any addition did. After a failure every file is as it was, or else the error names it.
+  COVKIT_API result<void> commit();
+
+ private:
+  struct state;
+
+  std::unique_ptr<state> state_;
+};
 
 }  // namespace covkit
+
+#ifndef COVKIT_COMPILED
+#include <covkit/io/detail/output_body.hpp>
+#endif

@@ -1,13 +1,14 @@
 // The operating system's file calls behind one small interface. Paths are UTF-8 on Windows and
 // plain bytes elsewhere. Failures are std::error_code, to which callers add the file's name.
+//
+// Only bodies include this header, so that users of covkit::compiled never see the system's names.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
-#include <system_error>
 
-#include <covkit/core/detail/text.hpp>
-#include <covkit/core/result.hpp>
+#include <covkit/io/detail/io_error.hpp>
 
 #ifdef _WIN32
 #include <covkit/io/detail/system_windows.hpp>
@@ -17,9 +18,14 @@
 
 namespace covkit::detail {
 
-/// "out.info: cannot write: No space left on device"
-inline error io_error(std::string_view path, std::string_view action, std::error_code cause) {
-  return {error_code::io, concat("cannot ", action, ": ", cause.message()), {std::string(path)}};
-}
+namespace fs = std::filesystem;
+
+#ifdef _WIN32
+inline fs::path native_path(std::string_view path) { return widen(path); }
+inline std::string path_text(const fs::path& path) { return narrow(path.generic_wstring()); }
+#else
+inline fs::path native_path(std::string_view path) { return path; }
+inline std::string path_text(const fs::path& path) { return path.native(); }
+#endif
 
 }  // namespace covkit::detail

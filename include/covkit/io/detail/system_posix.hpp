@@ -13,6 +13,7 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,21 +33,32 @@ class file_handle {
   ~file_handle() { static_cast<void>(close()); }
 
   std::error_code open_to_read(const std::string& path) { return adopt(::open(path.c_str(), O_RDONLY | O_CLOEXEC)); }
-  std::error_code open_standard_input() { return adopt(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)); }
-  std::error_code open_standard_output() { return adopt(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)); }
+  std::error_code open_standard_input() { return adopt(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, first_free)); }
+  std::error_code open_standard_output() { return adopt(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, first_free)); }
   /// For a device, a pipe, or a file that some process holds open for output.
   std::error_code open_to_append(const std::string& path) {
     return adopt(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  }
+  /// Keeps the content, and starts at its first byte.
+  std::error_code open_to_overwrite(const std::string& path) {
+    return adopt(::open(path.c_str(), O_WRONLY | O_NOFOLLOW | O_CLOEXEC));
   }
   /// Fails with errc::file_exists rather than touch an existing file.
   std::error_code create(const std::string& path) {
     return adopt(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   }
 
+  /// As create(), for a file that can be read back, and that goes away with its handle.
+  std::error_code create_scratch(const std::string& path) {
+    if (const auto cause = adopt(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600))) return cause;
+    static_cast<void>(::unlink(path.c_str()));
+    return {};
+  }
+
   /// A file with no name, which a killed process cannot leave behind. Only some systems have them.
   bool create_unnamed([[maybe_unused]] const std::string& folder) {
 #ifdef O_TMPFILE
-    if (adopt(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666))) return false;
+    if (adopt(::open(folder.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, 0666))) return false;
     if (::access(own_link().c_str(), F_OK) == 0) return true;
     static_cast<void>(close());
 #endif
@@ -59,10 +71,27 @@ class file_handle {
                                                                                                   : last_error();
   }
 
-  /// Gives the file the permissions of the one that it will replace, if there is one.
-  void copy_permissions(const std::string& from) const {
+  /// Gives the file the mode, owner and group of the one that it will replace. False if the last two are refused.
+  bool take_identity_of(const std::string& path) const {
+    constexpr mode_t mode_bits = 07777;
     struct stat old = {};
-    if (::stat(from.c_str(), &old) == 0) static_cast<void>(::fchmod(descriptor_, old.st_mode & 0777U));
+    struct stat own = {};
+    if (::stat(path.c_str(), &old) != 0 || ::fstat(descriptor_, &own) != 0) return true;
+    static_cast<void>(::fchmod(descriptor_, old.st_mode & mode_bits));
+    if (old.st_uid == own.st_uid && old.st_gid == own.st_gid) return true;
+    if (::fchown(descriptor_, old.st_uid, old.st_gid) != 0) return false;
+    static_cast<void>(::fchmod(descriptor_, old.st_mode & mode_bits));  // A change of owner clears the set-id bits.
+    return true;
+  }
+
+  /// Waits for whoever holds a write lock, as libgcov does while it updates a file. The lock ends with the handle.
+  /// Where the file system has no locks, nobody else has one either, so a refusal is no failure.
+  void lock_to_read() const noexcept {
+#ifdef F_OFD_SETLKW
+    // A classic lock belongs to the process, and would end as soon as another thread closed the same file.
+    if (wait_for_lock(F_OFD_SETLKW)) return;
+#endif
+    wait_for_lock(F_SETLKW);
   }
 
   /// Nothing for a pipe or device.
@@ -78,7 +107,7 @@ class file_handle {
       const ssize_t done = ::read(descriptor_, into, size < largest_transfer ? size : largest_transfer);
       got = done < 0 ? 0 : static_cast<std::size_t>(done);
       if (done >= 0) return {};
-      if (errno != EINTR) return last_error();
+      if (!may_retry(POLLIN)) return last_error();
     }
   }
 
@@ -86,10 +115,18 @@ class file_handle {
     while (!bytes.empty()) {
       const std::string_view part = bytes.substr(0, largest_transfer);
       const ssize_t done = ::write(descriptor_, part.data(), part.size());
-      if (done < 0 && errno != EINTR) return last_error();
+      if (done < 0 && !may_retry(POLLOUT)) return last_error();
       if (done > 0) bytes.remove_prefix(static_cast<std::size_t>(done));
     }
     return {};
+  }
+
+  std::error_code seek(std::uint64_t offset) const noexcept {
+    return ::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0 ? last_error() : std::error_code{};
+  }
+
+  std::error_code truncate(std::uint64_t size) const noexcept {
+    return ::ftruncate(descriptor_, static_cast<off_t>(size)) != 0 ? last_error() : std::error_code{};
   }
 
   /// Null if the file cannot be mapped. The mapping outlives the handle.
@@ -106,10 +143,32 @@ class file_handle {
 
  private:
   static constexpr std::size_t largest_transfer = std::size_t{1} << 30;
+  static constexpr int first_free = STDERR_FILENO + 1;
 
+  // A file that took the number of a closed standard stream would receive whatever the program prints.
   std::error_code adopt(int descriptor) noexcept {
-    descriptor_ = descriptor;
-    return descriptor < 0 ? last_error() : std::error_code{};
+    const bool standard = descriptor >= 0 && descriptor < first_free;
+    descriptor_ = standard ? ::fcntl(descriptor, F_DUPFD_CLOEXEC, first_free) : descriptor;
+    const std::error_code cause = descriptor_ < 0 ? last_error() : std::error_code{};
+    if (standard) ::close(descriptor);
+    return cause;
+  }
+
+  // Another process may have made a shared pipe non-blocking, so EAGAIN only means "wait".
+  bool may_retry(short event) const noexcept {
+    if (errno != EAGAIN) return errno == EINTR;
+    pollfd wanted{descriptor_, event, 0};
+    return ::poll(&wanted, 1, -1) >= 0 || errno == EINTR;
+  }
+
+  bool wait_for_lock(int command) const noexcept {
+    struct flock whole = {};
+    whole.l_type = F_RDLCK;
+    whole.l_whence = SEEK_SET;
+    while (::fcntl(descriptor_, command, &whole) != 0) {
+      if (errno != EINTR) return false;
+    }
+    return true;
   }
 
   std::string own_link() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
@@ -126,15 +185,33 @@ inline void release_pages(std::string_view part) noexcept {
   ::madvise(const_cast<char*>(part.data() - lead), (lead + part.size()) / page * page, MADV_DONTNEED);
 }
 
+inline bool is_link(const std::string& path) noexcept {
+  struct stat status = {};
+  return ::lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+inline std::error_code check_writable(const std::string& path) noexcept {
+  return ::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0 ? std::error_code{} : last_error();
+}
+
 inline std::error_code replace_file(const std::string& from, const std::string& to) noexcept {
-#ifdef RENAME_EXCHANGE
-  // Just as atomic, but ext4 answers a replacing rename by writing the file out, a millisecond a megabyte.
-  if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_EXCHANGE) == 0) {
-    static_cast<void>(::unlink(from.c_str()));
-    return {};
-  }
-#endif
   return std::rename(from.c_str(), to.c_str()) == 0 ? std::error_code{} : last_error();
+}
+
+/// Swaps two names in one step, where the system can. It is also faster than a replacing rename, which ext4 answers
+/// by writing the file out, at a millisecond a megabyte.
+inline bool exchange_files([[maybe_unused]] const std::string& one,
+                           [[maybe_unused]] const std::string& other) noexcept {
+#ifdef RENAME_EXCHANGE
+  return ::renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
+#else
+  return false;
+#endif
+}
+
+/// Gives a file a second name. Fails with errc::file_exists if that is taken.
+inline std::error_code link_file(const std::string& path, const std::string& name) noexcept {
+  return ::linkat(AT_FDCWD, path.c_str(), AT_FDCWD, name.c_str(), 0) == 0 ? std::error_code{} : last_error();
 }
 
 inline std::uint64_t process_id() noexcept { return static_cast<std::uint64_t>(::getpid()); }

@@ -20,7 +20,9 @@ namespace covkit::detail {
 
 inline std::error_code last_error() noexcept {
   const DWORD code = ::GetLastError();
-  if (code == ERROR_FILE_EXISTS) return std::make_error_code(std::errc::file_exists);
+  if (code == ERROR_FILE_EXISTS || code == ERROR_ALREADY_EXISTS) return std::make_error_code(std::errc::file_exists);
+  if (code == ERROR_ACCESS_DENIED) return std::make_error_code(std::errc::permission_denied);
+  if (code == ERROR_SHARING_VIOLATION) return std::make_error_code(std::errc::device_or_resource_busy);
   return {static_cast<int>(code), std::system_category()};
 }
 
@@ -53,12 +55,21 @@ class file_handle {
   std::error_code open_standard_input() { return duplicate(STD_INPUT_HANDLE); }
   std::error_code open_standard_output() { return duplicate(STD_OUTPUT_HANDLE); }
   std::error_code open_to_append(const std::string& path) { return open(path, GENERIC_WRITE, OPEN_EXISTING); }
+  std::error_code open_to_overwrite(const std::string& path) { return open(path, GENERIC_WRITE, OPEN_EXISTING); }
+  std::error_code create_scratch(const std::string& path) {
+    return open(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
+  }
   std::error_code create(const std::string& path) { return open(path, GENERIC_WRITE, CREATE_NEW); }
 
   // Windows has no files without a name, and a new file takes its permissions from its folder.
   static bool create_unnamed(const std::string& /*folder*/) { return false; }
   static std::error_code link(const std::string& /*path*/) { return std::make_error_code(std::errc::not_supported); }
-  static void copy_permissions(const std::string& /*from*/) {}
+  static bool take_identity_of(const std::string& /*path*/) { return true; }
+
+  void lock_to_read() const noexcept {
+    OVERLAPPED from_start = {};
+    ::LockFileEx(handle_, 0, 0, MAXDWORD, MAXDWORD, &from_start);
+  }
 
   std::optional<std::uint64_t> regular_size() const noexcept {
     LARGE_INTEGER size;
@@ -80,6 +91,17 @@ class file_handle {
     return {};
   }
 
+  std::error_code seek(std::uint64_t offset) const noexcept {
+    LARGE_INTEGER distance;
+    distance.QuadPart = static_cast<LONGLONG>(offset);
+    return ::SetFilePointerEx(handle_, distance, nullptr, FILE_BEGIN) ? std::error_code{} : last_error();
+  }
+
+  std::error_code truncate(std::uint64_t size) const noexcept {
+    if (const auto cause = seek(size)) return cause;
+    return ::SetEndOfFile(handle_) ? std::error_code{} : last_error();
+  }
+
   const char* map(std::size_t size) const noexcept {
     const HANDLE mapping = ::CreateFileMappingW(handle_, nullptr, PAGE_READONLY, 0, 0, nullptr);
     if (mapping == nullptr) return nullptr;
@@ -99,9 +121,9 @@ class file_handle {
     return size < largest ? static_cast<DWORD>(size) : largest;
   }
 
-  std::error_code open(const std::string& path, DWORD access, DWORD disposition) {
+  std::error_code open(const std::string& path, DWORD access, DWORD disposition, DWORD flags = FILE_ATTRIBUTE_NORMAL) {
     constexpr DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-    handle_ = ::CreateFileW(widen(path).c_str(), access, sharing, nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr);
+    handle_ = ::CreateFileW(widen(path).c_str(), access, sharing, nullptr, disposition, flags, nullptr);
     return handle_ == INVALID_HANDLE_VALUE ? last_error() : std::error_code{};
   }
 
@@ -120,6 +142,28 @@ inline void unmap(std::string_view mapping) noexcept { ::UnmapViewOfFile(mapping
 /// Unlocking pages that are not locked takes them out of the working set.
 inline void release_pages(std::string_view part) noexcept {
   ::VirtualUnlock(const_cast<char*>(part.data()), part.size());
+}
+
+/// A symbolic link or a junction. Other reparse points, such as those of cloud storage, lead nowhere else.
+inline bool is_link(const std::string& path) {
+  WIN32_FIND_DATAW found;
+  const HANDLE search = ::FindFirstFileW(widen(path).c_str(), &found);
+  if (search == INVALID_HANDLE_VALUE) return false;
+  ::FindClose(search);
+  return (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && IsReparseTagNameSurrogate(found.dwReserved0);
+}
+
+inline std::error_code check_writable(const std::string& path) {
+  const DWORD attributes = ::GetFileAttributesW(widen(path).c_str());
+  if (attributes == INVALID_FILE_ATTRIBUTES) return last_error();
+  return (attributes & FILE_ATTRIBUTE_READONLY) == 0 ? std::error_code{}
+                                                     : std::make_error_code(std::errc::permission_denied);
+}
+
+inline bool exchange_files(const std::string& /*one*/, const std::string& /*other*/) noexcept { return false; }
+
+inline std::error_code link_file(const std::string& path, const std::string& name) {
+  return ::CreateHardLinkW(widen(name).c_str(), widen(path).c_str(), nullptr) ? std::error_code{} : last_error();
 }
 
 inline std::error_code replace_file(const std::string& from, const std::string& to) {

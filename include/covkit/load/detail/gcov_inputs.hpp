@@ -98,8 +98,7 @@ class object_capture {
 inline std::vector<std::size_t> largest_first(const std::vector<object_files>& objects) {
   std::vector<std::uintmax_t> sizes;
   for (const object_files& each : objects) {
-    std::error_code ignored;
-    sizes.push_back(fs::file_size(native_path(each.notes.path), ignored));
+    sizes.push_back(file_size(each.notes.path));
   }
   std::vector<std::size_t> order(objects.size());
   std::iota(order.begin(), order.end(), 0);
