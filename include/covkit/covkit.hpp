@@ -38,6 +38,7 @@
 #include <covkit/format/cobertura/reader.hpp>
 #include <covkit/format/cobertura/writer.hpp>
 #include <covkit/format/gcov/data_writer.hpp>
+#include <covkit/format/gcov/function_view.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
 #include <covkit/format/gcov/options.hpp>
 #include <covkit/format/gcov/profile.hpp>

@@ -36,6 +36,20 @@ TEST_CASE("json: escapes become UTF-8, and other bytes stay") {
   }
 }
 
+TEST_CASE("json: an integer may have a fraction or an exponent, if it is whole and fits") {
+  const auto number = [](std::string_view text) {
+    detail::json_parser json(text, 4);
+    const auto value = json.integer<std::int64_t>();
+    return json.ok() ? std::to_string(value) : "error";
+  };
+  const char* const cases[][2] = {{"2e+06", "2000000"}, {"-1.5E3", "-1500"}, {"120e-1", "12"},
+                                  {"7.00", "7"},        {"0.0", "0"},        {"9.22337e+18", "9223370000000000000"}};
+  for (const auto& each : cases) CHECK(number(each[0]) == each[1]);
+  for (const char* text : {"1.5", "1e-1", "1e19", "1e999", "1e", "e3", "1.", ".5e1", "1.2.3e5", "true"}) {
+    CHECK(number(text) == "error");
+  }
+}
+
 TEST_CASE("json: an error has its place, and depth is limited") {
   check_fails(skipped("[1 2, 3]"), error_code::malformed, R"(a.json: byte 3: expected "," or "]", found "2, 3]")");
   check_fails(skipped("[1,]"), error_code::malformed, "expected a value");

@@ -15,7 +15,9 @@ void run(std::string_view bytes) {
   if (!first || !second || !sum.add(*first, 1 + bytes.size() / 4 % 2)) return;
   static_cast<void>(sum.add(*second, 3));
   std::string written;
-  fuzz::require(covkit::gcov::write_data(sum, written) && covkit::gcov::profile::read(written));
+  const auto done = covkit::gcov::write_data(sum, written);
+  fuzz::require(done ? static_cast<bool>(covkit::gcov::profile::read(written))
+                     : done.error().code == covkit::error_code::truncated);
 }
 
 const bool registered = fuzz::add({"gcov_data", {"gcov/*/main.gcda", "gcov/*/values.gcda"}, run});

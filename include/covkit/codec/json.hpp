@@ -57,11 +57,15 @@ class json_parser {
     return contains(raw, "\\") ? unescape(raw) : raw;
   }
 
-  /// All 64 bits, which a double would not keep.
+  /// Whether the next value is a number with an exponent, such as 2e+06.
+  bool has_exponent() noexcept { return peek_word().find_first_of("eE") != std::string_view::npos; }
+
+  /// All 64 bits, which a double would not keep. Any spelling of a whole number will do: 1500, 1500.0 or 1.5e3.
   template <std::integral Number>
   Number integer() {
     const std::string_view token = peek_word();
-    const std::optional<Number> value = parse_number<Number>(token);
+    std::optional<Number> value = parse_number<Number>(token);
+    if (!value) value = parse_number<Number>(as_plain_digits(token));
     at_ += value ? token.size() : 0;
     if (!value) expected(std::is_signed_v<Number> ? "an integer" : "an integer that is in range and not negative");
     return value.value_or(0);
@@ -134,6 +138,23 @@ class json_parser {
     std::size_t end = at_;
     while (end < text_.size() && in_word(text_[end])) ++end;
     return text_.substr(at_, end - at_);
+  }
+
+  /// "1.5e3" as "1500". The result is no integer if the token is not a whole number.
+  static std::string as_plain_digits(std::string_view token) {
+    const std::size_t mark = std::min(token.find_first_of("eE"), token.size());
+    std::string_view exponent = mark == token.size() ? "0" : token.substr(mark + 1);
+    consume(exponent, "+");
+    const std::optional<std::int8_t> power = parse_number<std::int8_t>(exponent);
+    std::string_view fraction = token.substr(0, mark);
+    if (!power || fraction.empty() || !is_digit(fraction.back())) return {};
+    std::string digits(take_until(fraction, '.'));
+    if (digits.empty() || !is_digit(digits.back())) return {};
+    digits += fraction;
+    std::int64_t zeros = *power - static_cast<std::int64_t>(fraction.size());
+    for (; zeros < 0 && digits.size() > 1 && digits.back() == '0'; ++zeros) digits.pop_back();
+    if (digits == "0") return digits;
+    return zeros < 0 ? std::string() : digits.append(static_cast<std::size_t>(zeros), '0');
   }
 
   void open(char bracket, std::string_view what) {

@@ -36,6 +36,8 @@ inline constexpr std::string_view only_in_base = "only-in-base";
 // gcov
 inline constexpr std::string_view unsolvable_graph = "unsolvable-graph";
 inline constexpr std::string_view unknown_functions = "unknown-functions";
+inline constexpr std::string_view missing_functions = "missing-functions";
+inline constexpr std::string_view no_arc_counters = "no-arc-counters";
 inline constexpr std::string_view inexact_count = "inexact-count";
 inline constexpr std::string_view no_rows = "no-rows";
 

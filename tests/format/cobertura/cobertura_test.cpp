@@ -158,6 +158,25 @@ TEST_CASE("cobertura: the writer sums test names, and names files from the root"
   }
 }
 
+TEST_CASE("cobertura: a method has the rates and the lines of its own range") {
+  for (const std::string end : {"4,", ""}) {
+    const std::string xml =
+        written("SF:a.c\nFN:1," + end + "f\nFN:1," + end +
+                "unused\nFN:9,g\nFNDA:3,f\nFNDA:1,g\nBRDA:2,0,0,0\n"
+                "BRDA:2,0,1,1\nDA:1,3\nDA:2,1\nDA:3,0\nDA:4,0\nDA:9,1\nDA:10,1\nDA:11,0\nend_of_record\n");
+    check_contains(xml, R"("f" signature="" line-rate="0.5000" branch-rate="0.5000")");
+    check_contains(xml, R"("unused" signature="" line-rate="0.0000" branch-rate="0.0000")");
+    check_contains(xml, R"("g" signature="" line-rate="0.6666" branch-rate="1")");
+    check_contains(xml, R"x((1/2)"/><line number="3" hits="0"/><line number="4" hits="0"/></lines></method>)x");
+  }
+}
+
+TEST_CASE("cobertura: a small report cannot declare millions of branches, unless the limit is raised") {
+  const std::string text = with_lines("<line number='1' hits='1' condition-coverage='(0/70000)'/>");
+  check_fails(covkit::collect(reader(text)), error_code::limit, "declared_items (16777216), which allows");
+  must(reader(text, {.limits = {.declared_items = 1 << 25}}).next());
+}
+
 TEST_CASE("cobertura: the writer tells what it cannot hold, and leaves it out of the totals") {
   warning_list warnings;
   const std::string xml =

@@ -170,13 +170,61 @@ TEST_CASE("gcda: data that does not belong together is refused, and changes noth
 }
 
 TEST_CASE("gcda: a file that is cut anywhere is an error naming it") {
-  for (const std::string folder : {"gcc-7", "gcc-12-s390x", "gcc-16-O2", "clang-9", "clang-22"}) {
+  for (const std::string folder : {"gcc-7", "gcc-12-s390x", "gcc-16-O2", "clang-9"}) {
     const std::string bytes = read_data("gcov/" + folder + "/jump.gcda");
     for (std::size_t size = 0; size < bytes.size() - (folder.starts_with("clang") ? 4 : 0); ++size) {
       check_fails(gcov::profile::read(bytes.substr(0, size), {.name = "jump.gcda"}), error_code::truncated,
                   "jump.gcda");
     }
   }
+}
+
+TEST_CASE("gcda: a kernel's files, with no summary and no end mark, merge and keep their form") {
+  const auto kernel = [](std::uint64_t count) {
+    return gcov_file::data().counters_of(1).counters({0, 0}).counters_of(2).counters({count}).bytes;
+  };
+  CHECK(must(merged(kernel(2), kernel(3))) == kernel(5));
+  const auto hosted = [](std::uint64_t count) {
+    gcov_file file = gcov_file::data().record(0xa1000000, gcov_file::pack({1, 9})).counters_of(1);
+    file.bytes += gcov_file::pack({0x01a10000, 0U - 16});
+    return file.counters_of(2).counters({count}).ended();
+  };
+  CHECK(must(merged(kernel(2), hosted(3))) == hosted(5));
+  const std::string half = gcov_file::data().counters_of(1).counters({0, 0}).bytes;
+  check_fails(merged(kernel(2), half), error_code::truncated, "b.gcda: truncated");
+  check_fails(merged(half, kernel(2)), error_code::truncated, "a.gcda: truncated");
+  for (std::size_t size = 0; size < kernel(2).size(); ++size) {
+    if (size != half.size())
+      check_fails(gcov::profile::read(kernel(2).substr(0, size)), error_code::truncated, "truncated");
+  }
+}
+
+TEST_CASE("gcda: a tail of zeros is never written back as a whole file, unless another run shows that it is one") {
+  const std::string whole = read_data("gcov/gcc-12/jump.gcda");
+  check_fails(gcov::profile::read(whole + std::string(512, '\0')), error_code::truncated, "ends in zeros");
+  std::string out;
+  const std::string doubtful = whole + std::string(40, '\0');
+  check_fails(gcov::write_data(must(gcov::profile::read(doubtful)), out), error_code::truncated, "ends in zeros");
+  CHECK(must(merged(whole, doubtful)) == must(merged(whole, whole)));
+}
+
+TEST_CASE("gcda: a profile shows its counters, also the zeros that the file only declares") {
+  gcov_file file = gcov_file::data("B53*").record(0x01000000, "").counters_of(4).counters({5, 2}).counters({1, 3}, 8);
+  file.counters_of(6, 12).bytes += gcov_file::pack({0x01a10000, 0U - 24});
+  const gcov::profile data = must(gcov::profile::read(file.ended()));
+  const std::vector<gcov::function_view> functions = data.functions();
+  REQUIRE(functions.size() == 2);
+  CHECK(data.stamp() == 7);
+  CHECK(functions[0].ident() == 4);
+  CHECK(functions[0].counters()[1] == 2);
+  CHECK(functions[0].counters(gcov::counter_kind::conditions)[1] == 3);
+  CHECK(functions[0].counters(gcov::counter_kind::paths).empty());
+  CHECK(functions[1].line_checksum() == 12);
+  CHECK(data.find(6)->counters().size() == 3);
+  CHECK(data.find(6)->counters()[2] == 0);
+  CHECK_FALSE(data.find(5));
+  const gcov::profile never_ran;
+  CHECK_FALSE(never_ran.find(4));
 }
 
 TEST_CASE("gcda: damaged records are errors") {

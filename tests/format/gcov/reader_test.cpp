@@ -188,6 +188,63 @@ TEST_CASE("gcov: cut notes never pass for whole ones") {
   }
 }
 
+TEST_CASE("gcov: data that is cut, or whose tail is zeros, never loses a function in silence") {
+  for (const std::string folder : {"gcc-7", "gcc-12", "clang-22"}) {
+    const std::string notes = read_data("gcov/" + folder + "/jump.gcno");
+    const std::string data = read_data("gcov/" + folder + "/jump.gcda");
+    const std::string whole = gcov_listing(must(solve(notes, data)));
+    const std::size_t last_function = data.rfind(gcov_file::pack({0x01000000, folder == "gcc-12" ? 12U : 3U}));
+    for (std::size_t size = 1; size < data.size(); ++size) {
+      CAPTURE(size);
+      // Clang's file without its summary is what a kernel writes, and has all the counters.
+      const result<coverage> cut = solve(notes, data.substr(0, size));
+      if (cut && folder == "clang-22") {
+        CHECK(gcov_listing(*cut) == whole);
+      } else {
+        check_fails(cut, error_code::truncated, "a.gcda");
+      }
+      if (size <= last_function)
+        CHECK_FALSE(solve(notes, data.substr(0, size) + std::string(data.size() - size, '\0')));
+    }
+    // A program that overwrites a longer file leaves the end of that one.
+    for (const std::size_t left : {8U, 64U})
+      CHECK(gcov_listing(must(solve(notes, data + std::string(left, '\0')))) == whole);
+  }
+}
+
+TEST_CASE("gcov: a kernel's data gives the same counts, with a warning if the notes go on after it") {
+  warning_list warnings;
+  const read_options options{.on_warning = warnings.handler()};
+  const std::string data = gcov_file::data().counters_of(1).counters({5, 2}).bytes;
+  check_same_points(must(solve(decision().bytes, data, options)), must(solve(decision().bytes, counts({5, 2}))));
+  CHECK(warnings.all().empty());
+  must(solve(decision().function(2, 2).arcs({0, 1, 0}).bytes, data, options));
+  check_contains(warnings.of("missing-functions"), "lacks the last 1 function of a.gcno");
+  CHECK(must(solve(gcov_file::notes("B11*").bytes + std::string(8, '\0'), gcov_file::data("B11*").bytes)).empty());
+}
+
+TEST_CASE("gcov: without arc counters there are conditions, and no line is said not to have run") {
+  warning_list warnings;
+  const read_options options{.on_warning = warnings.handler()};
+  const std::string notes = decision("B53*").record(0x01470000, gcov_file::pack({2, 1})).bytes;
+  const std::string data = gcov_file::data("B53*").counters_of(1).counters({1, 0}, 8).ended();
+  CHECK(gcov_listing(must(solve(notes, data, options)), "LFBC") == "/build/a.c:1 0/1f=0, /build/a.c:1 0/1t=1");
+  check_contains(warnings.of("no-arc-counters"), "a.gcda");
+  CHECK(must(solve(decision("B53*").bytes, gcov_file::data("B53*").counters_of(1).counters({3}, 9).ended())).empty());
+}
+
+TEST_CASE("gcov: the rounded counts of gcov 9's JSON are read, with a warning") {
+  warning_list warnings;
+  const std::string_view json =
+      R"({"files": [{"file": "a.c", "lines": [{"line_number": 1, "count": 1.23457e+06}]}], "gcc_version": "9.5.0"})";
+  CHECK(gcov_listing(must(collect(gcov::json_reader(json, {.on_warning = warnings.handler()})))) == "a.c:1=1234570");
+  check_contains(warnings.of("inexact-count"), "six digits");
+}
+
+TEST_CASE("gcov: small notes cannot declare as many blocks as large ones") {
+  check_fails(solve(decision().function(2, 1000000).arcs({0, 1, 0}).bytes, ""), error_code::limit, "which allows");
+}
+
 /// A random graph in which every block lies on one of two lines, with the counts of random walks through it.
 struct walked_graph {
   struct arc {

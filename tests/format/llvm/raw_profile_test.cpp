@@ -52,6 +52,19 @@ TEST_CASE("profraw: counters are views of the input, at any alignment") {
   CHECK(must(raw_reader(std::string_view()).next()) == nullptr);
 }
 
+TEST_CASE("profraw: counters that start 7 bytes into their section, as on Windows, are read where they lie") {
+  for (const std::string name : {"default", "mcdc", "ir"}) {
+    const std::string bytes = profile_data("windows/" + name + ".profraw");
+    const std::string expected = profile_data("windows/" + name + "-twice.proftext");
+    CHECK(as_text(must(merge_profiles({bytes, bytes}))) == expected);
+    CHECK(as_text(must(one_by_one({bytes, bytes}))) == expected);
+    constexpr std::size_t counters_at = 256;
+    raw_reader from(bytes);
+    CHECK((must(from.next())->counters.bytes().data() == bytes.data() + counters_at + 7) ==
+          (std::endian::native == std::endian::little));
+  }
+}
+
 TEST_CASE("profraw: stated padding, as of continuous mode, and zeros between modules are skipped") {
   const std::string plain = profile_data("tokens-continuous/run1.profraw");
   const std::size_t counters_at = records_at + 64 * word_at(plain, 24);

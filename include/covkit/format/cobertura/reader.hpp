@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/declared_budget.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/format/cobertura/detail/class_body.hpp>
 #include <covkit/format/cobertura/detail/sources.hpp>
@@ -83,9 +84,9 @@ class reader {
   /// Counts work that takes no bytes of the input to ask for.
   result<void> declare(std::uint64_t items, std::uint64_t& so_far, std::string_view what) {
     so_far += items;
-    if (so_far <= options_.limits.declared_items) return {};
-    return detail::past_limit(detail::concat("a report with ", so_far, ' ', what), "declared_items",
-                              options_.limits.declared_items, xml_.where());
+    const detail::declared_budget budget(options_.limits, text_.size());
+    if (so_far <= budget.most()) return {};
+    return budget.refusal(detail::concat("a report with ", so_far, ' ', what), xml_.where());
   }
 
   result<source_file*> find_source() {

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,6 +18,7 @@
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/core/detail/xml_text.hpp>
 #include <covkit/core/stream.hpp>
+#include <covkit/format/cobertura/detail/method_writer.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/file_builder.hpp>
 #include <covkit/model/source_path.hpp>
@@ -97,35 +97,19 @@ class writer {
     }
   }
 
-  /// The branches of `line`. `at` moves through the column as the lines rise.
-  static tally branches_on(std::uint32_t line, column_view<branch> branches, std::size_t& at) noexcept {
-    while (at < branches.size() && branches.keys[at].line < line) ++at;
-    const std::size_t first = at;
-    while (at < branches.size() && branches.keys[at].line == line) ++at;
-    return detail::tally_of<branch>(
-        {branches.keys.subspan(first, at - first), branches.counts.subspan(first, at - first)});
-  }
-
   /// The totals of what will be written.
   totals count(const std::string& name, const file_view& file) {
     totals sum{.lines = detail::tally_of(file.lines)};
     std::size_t at = 0;
-    for (const std::uint32_t line : file.lines.keys) sum.branches += branches_on(line, file.branches, at);
+    for (const std::uint32_t line : file.lines.keys)
+      sum.branches += detail::cobertura_xml::branches_on(line, file.branches, at);
     if (sum.branches != detail::tally_of(file.branches) && without_branches_.count++ == 0) {
       without_branches_.where.file = name;
     }
     return sum;
   }
 
-  /// Four decimals, cut so that a miss never shows as 1. Cobertura gives a rate of 1 to nothing.
-  static std::string rate(tally points) {
-    if (points.hit == points.found) return "1";
-    return "0." + std::to_string(10000 + 10000 * points.hit / points.found).substr(1);
-  }
-
-  void write_rates(const totals& sum) {
-    out_ << " line-rate=\"" << rate(sum.lines) << "\" branch-rate=\"" << rate(sum.branches) << "\" complexity=\"0\"";
-  }
+  void write_rates(const totals& sum) { detail::cobertura_xml::write_rates(out_, sum.lines, sum.branches); }
 
   void write_package(const std::string& name, const file_map& files) {
     totals sum;
@@ -138,41 +122,26 @@ class writer {
            << detail::xml_attribute(file.first) << '"';
       write_rates(file.second.sum);
       out_ << ">\n";
-      write_methods(file.second.view->functions);
+      write_methods(*file.second.view);
       write_lines(*file.second.view);
       out_ << "\t\t\t\t</class>\n";
     }
     out_ << "\t\t\t</classes>\n\t\t</package>\n";
   }
 
-  /// A method has no count of its own, so its first line carries the calls.
-  void write_methods(column_view<function> functions) {
-    std::vector<std::size_t> order(functions.size());
-    std::iota(order.begin(), order.end(), std::size_t{0});
-    std::sort(order.begin(), order.end(),
-              [&](std::size_t a, std::size_t b) { return detail::precedes(functions.keys[a], functions.keys[b]); });
+  void write_methods(const file_view& file) {
     out_ << "\t\t\t\t\t<methods>\n";
-    for (const std::size_t i : order) {
-      const function& key = functions.keys[i];
-      out_ << "\t\t\t\t\t\t<method name=\"" << detail::xml_attribute(key.name) << R"(" signature="")";
-      write_rates({.lines = {1, functions.counts[i] != 0 ? 1U : 0U}});
-      out_ << "><lines>";
-      if (key.start_line != 0)
-        out_ << "<line number=\"" << key.start_line << "\" hits=\"" << functions.counts[i] << "\"/>";
-      out_ << "</lines></method>\n";
-    }
+    detail::cobertura_xml::method_writer(file, out_).write();
     out_ << "\t\t\t\t\t</methods>\n";
   }
 
   void write_lines(const file_view& file) {
     out_ << "\t\t\t\t\t<lines>\n";
     for (std::size_t i = 0, at = 0; i < file.lines.size(); ++i) {
-      out_ << "\t\t\t\t\t\t<line number=\"" << file.lines.keys[i] << "\" hits=\"" << file.lines.counts[i] << '"';
-      if (const tally taken = branches_on(file.lines.keys[i], file.branches, at); taken.found != 0) {
-        out_ << R"( branch="true" condition-coverage=")" << 100 * taken.hit / taken.found << "% (" << taken.hit << '/'
-             << taken.found << ")\"";
-      }
-      out_ << "/>\n";
+      const tally branches = detail::cobertura_xml::branches_on(file.lines.keys[i], file.branches, at);
+      out_ << "\t\t\t\t\t\t";
+      detail::cobertura_xml::write_line(out_, file.lines.keys[i], file.lines.counts[i], branches);
+      out_ << '\n';
     }
     out_ << "\t\t\t\t\t</lines>\n";
   }

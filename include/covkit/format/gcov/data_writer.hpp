@@ -15,7 +15,8 @@ namespace detail::gcov {
 
 class data_encoder {
  public:
-  explicit data_encoder(const counter_store& store) noexcept : store_(store), header_(store.header) {}
+  explicit data_encoder(const counter_store& store) noexcept
+      : store_(store), header_(store.header), unmarked_(store.ending == ending::unmarked && store.may_end_unmarked()) {}
 
   std::string encode() && {
     for (const std::uint32_t each : {data_magic, header_.version_word, header_.stamp}) word(each);
@@ -26,7 +27,7 @@ class data_encoder {
       summaries();
       word(tag::end);
     }
-    word(tag::end);
+    if (!unmarked_) word(tag::end);
     return std::move(out_);
   }
 
@@ -59,8 +60,8 @@ class data_encoder {
 
   void counter_record(const counter_slice& slice) {
     const std::span<const std::uint64_t> values = store_.values(slice);
-    const bool may_shorten =
-        header_.since(11) && !store_.from_clang && rule_for(slice.kind, header_) != counter_rule::value_lists;
+    const bool may_shorten = header_.since(11) && !store_.from_clang && !unmarked_ &&
+                             rule_for(slice.kind, header_) != counter_rule::value_lists;
     const bool shorten = values.empty() || (may_shorten && counters::count_nonzero(values) == 0);
     const std::uint32_t size = length(std::uint64_t{8} * slice.size);
     word(tag::first_counters + slice.kind * tag::counters_step);
@@ -71,6 +72,8 @@ class data_encoder {
 
   const counter_store& store_;
   const header& header_;
+  /// A kernel's files keep their form: no end mark, and every zero written out.
+  bool unmarked_;
   std::string out_;
 };
 
@@ -80,7 +83,10 @@ namespace gcov {
 
 inline result<void> write_data(const profile& data, output_ref out) {
   if (data.empty()) return error{error_code::no_data, "there are no counters to write as a .gcda file"};
-  return out.write(detail::gcov::data_encoder(detail::gcov::profile_access::store(data)).encode());
+  const detail::gcov::counter_store& store = detail::gcov::profile_access::store(data);
+  // A clean copy would hide the only sign that functions may be lost.
+  if (store.ending == detail::gcov::ending::zeros) return store.cut(", and no other run shows that it is whole");
+  return out.write(detail::gcov::data_encoder(store).encode());
 }
 
 }  // namespace gcov

@@ -74,6 +74,8 @@ class json_reader {
       from_gcov |= key == "gcc_version";
       if (key == "current_working_directory") {
         folder_ = json_.string();
+      } else if (key == "gcc_version") {
+        may_round_ = json_.string().starts_with("9.");
       } else if (key == "format_version") {
         check_version(json_.string());
       } else {
@@ -205,6 +207,12 @@ class json_reader {
   }
 
   std::uint64_t read_count() {
+    if (may_round_ && json_.has_exponent()) {
+      may_round_ = false;
+      detail::warn(options_.on_warning, warning_kind::inexact_count,
+                   "gcov 9 rounds counts of a million or more to six digits; the .gcda files have the exact ones",
+                   {options_.name, 0, json_.position()});
+    }
     const auto count = json_.integer<std::int64_t>();
     if (count < 0) detail::gcov::warn_negative(options_.on_warning, {options_.name, 0, json_.position()});
     return static_cast<std::uint64_t>(std::max<std::int64_t>(count, 0));
@@ -218,6 +226,7 @@ class json_reader {
   read_options options_;
   reader_options how_;
   bool any_document_ = false;
+  bool may_round_ = false;                   // Cleared once the warning is given.
   std::optional<std::size_t> document_end_;  // Set while inside "files".
   std::string_view folder_;
   std::string path_;

@@ -5,12 +5,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/format/gcov/detail/store_merger.hpp>
+#include <covkit/format/gcov/function_view.hpp>
 
 namespace covkit {
 namespace detail::gcov {
@@ -48,7 +50,27 @@ class profile {
 
   bool empty() const noexcept { return store_.empty(); }
 
-  /// How many runs of a program the counters add up.
+  /// Tells one compilation of the object from another. Its notes have the same stamp.
+  std::uint32_t stamp() const noexcept { return store_.header.stamp; }
+
+  /// In the order of the file, without the inline functions whose copy the linker dropped.
+  std::vector<function_view> functions() const& {
+    std::vector<function_view> all;
+    for (const detail::gcov::function_counters& each : store_.functions) {
+      if (!each.placeholder) all.push_back({store_, each});
+    }
+    return all;
+  }
+  std::vector<function_view> functions() const&& = delete;
+
+  std::optional<function_view> find(std::uint32_t ident) const& {
+    const detail::gcov::function_counters* const found = store_.find(ident);
+    if (found == nullptr) return std::nullopt;
+    return function_view(store_, *found);
+  }
+  std::optional<function_view> find(std::uint32_t ident) const&& = delete;
+
+  /// How many runs of a program the counters add up. Files without a summary, such as a kernel's, count as none.
   std::uint64_t runs() const noexcept {
     std::uint64_t total = 0;
     for (const detail::gcov::summary& each : store_.summaries) total += each.runs();

@@ -16,6 +16,7 @@ namespace covkit::detail::gcov {
 
 inline constexpr std::uint32_t arc_counters = 0;
 inline constexpr std::uint32_t condition_counters = 8;
+inline constexpr std::uint32_t path_counters = 9;
 /// gcov and the compiler read counters as signed.
 inline constexpr std::uint64_t largest_counter = largest_count / 2;
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,12 +34,23 @@ struct function_counters {
   std::uint32_t slice_count = 0;
 };
 
+/// How a data file ends. Only the first kind shows by itself that no function is missing.
+enum class ending : std::uint8_t {
+  /// With a zero word, as libgcov and compiler-rt write it.
+  marked,
+  /// After a function's counters, and with no summary: the form of the Linux kernel and of Zephyr.
+  unmarked,
+  /// With enough zeros to have been a function. They may also be left from a longer file that this one overwrote.
+  zeros,
+};
+
 struct counter_store {
   /// What to call the data in messages.
   std::string name;
   gcov::header header;
   /// Clang puts the summary last, and its programs cannot read the short form of zeros.
   bool from_clang = false;
+  gcov::ending ending = gcov::ending::marked;
   std::vector<summary> summaries;
   /// In the order of the file, which a running program relies on.
   std::vector<function_counters> functions;
@@ -67,6 +79,28 @@ struct counter_store {
     return {kind};
   }
 
+  /// Every function of a file has the same kinds of counter, so a cut between the records of the last one shows.
+  bool ends_with_whole_function() const noexcept {
+    const auto first = std::find_if(functions.begin(), functions.end(), [](const auto& f) { return !f.placeholder; });
+    if (first == functions.end()) return !functions.empty();
+    const function_counters& last = functions.back();
+    return last.placeholder || (last.slice_count != 0 && last.slice_count == first->slice_count);
+  }
+
+  /// Whether a runtime that writes no end mark could have written this.
+  bool may_end_unmarked() const noexcept {
+    // The kernel leaves out the names that clang's own runtime wrote up to version 10.
+    if (!summaries.empty() || (!names.empty() && !names.front().empty())) return false;
+    // Only clang has data for an object without functions.
+    return functions.empty() ? header.is_version_of_clang() : ends_with_whole_function();
+  }
+
+  /// The error for a file that turns out to lack its end. `evidence` says how that shows.
+  error cut(const std::string& evidence, std::optional<std::uint64_t> offset = {}) const {
+    const char* const how = ending == gcov::ending::zeros ? "ends in zeros" : "has no end mark";
+    return with_advice({error_code::truncated, concat("truncated: the file ", how, evidence), {name, 0, offset}});
+  }
+
   /// Empty if they are all zero and not stored.
   std::span<const std::uint64_t> values(const counter_slice& slice) const noexcept {
     if (slice.offset == counter_slice::all_zero) return {};
@@ -92,10 +126,28 @@ class store_reader {
       }
     }
     if (const auto end = reader.finish(); !end) return blame_version(end.error(), store_.header);
+    COVKIT_TRY(judge_ending(reader, bytes.size()));
     return index_functions();
   }
 
  private:
+  result<void> judge_ending(const data_reader& reader, std::size_t file_size) {
+    if (!reader.has_end_mark()) {
+      store_.ending = ending::unmarked;
+      if (store_.may_end_unmarked()) return {};
+      return store_.cut("", file_size);
+    }
+    // A machine that stops can leave a file its size but not its last blocks. A program that overwrites a longer file
+    // leaves zeros too, but only as many as that file's last counters had.
+    constexpr std::size_t least_function = 20;
+    constexpr std::size_t disk_block = 512;
+    const std::string_view tail = reader.tail();
+    if (tail.size() < least_function || !is_all_zero(tail)) return {};
+    store_.ending = ending::zeros;
+    if (tail.size() < disk_block && !store_.summaries.empty() && store_.ends_with_whole_function()) return {};
+    return store_.cut(concat(" (", counted(tail.size(), "byte"), ')'), file_size - tail.size());
+  }
+
   /// Returns what is wrong with the record, if anything.
   const char* take(const data_record& record) {
     if (record.is_counters()) return take_counters(record);

@@ -1,6 +1,6 @@
 // Reads a data file (.gcda) one record at a time, as views of the caller's bytes.
 //
-// Every producer ends the file with a zero word, so a file that is cut anywhere is an error.
+// A file that is cut inside a record is an error. Whether it may end where it does is for the caller to judge.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,11 @@ struct data_record {
   std::uint32_t counter_kind() const noexcept { return (tag - tag::first_counters) / tag::counters_step; }
 };
 
+inline error with_advice(error cut) {
+  cut.message += "; the program may have been stopped while writing it: delete the file and run it again";
+  return cut;
+}
+
 class data_reader {
  public:
   /// `options` must outlive the reader.
@@ -39,8 +44,10 @@ class data_reader {
   /// False at the end and after a failure; finish() tells which.
   bool next(data_record& into) noexcept {
     into.offset = rest_.file_offset();
+    if (rest_.at_end()) return false;
     into.tag = rest_.u32();
-    if (into.tag == tag::end) return false;
+    has_end_mark_ = into.tag == tag::end;
+    if (has_end_mark_) return false;
     const std::uint32_t length = rest_.u32();
     const bool zeros = length >> 31 != 0 && header_.since(11) && into.is_counters();
     into.size = (zeros ? 0 - length : length) * header_.unit();
@@ -49,21 +56,22 @@ class data_reader {
   }
 
   result<void> finish() const {
-    if (const auto whole = rest_.check("the next record", options_.name); !whole) {
-      error cut = whole.error();
-      cut.message += "; the program may have been stopped while writing it: delete the file and run it again";
-      return cut;
-    }
+    if (const auto whole = rest_.check("the next record", options_.name); !whole) return with_advice(whole.error());
     // A program that overwrites a longer file leaves its tail, so in a known layout the rest means nothing.
     if (!header_.is_unknown() || is_all_zero(rest_.rest())) return {};
     return error{
         error_code::malformed, "expected the end of the data, found more", {options_.name, 0, rest_.file_offset()}};
   }
 
+  /// These two are for after finish(). The end mark is a zero word, and the tail is what follows it.
+  bool has_end_mark() const noexcept { return has_end_mark_; }
+  std::string_view tail() const noexcept { return rest_.rest(); }
+
  private:
   const read_options& options_;
   cursor rest_{{}};
   gcov::header header_;
+  bool has_end_mark_ = false;
 };
 
 }  // namespace covkit::detail::gcov

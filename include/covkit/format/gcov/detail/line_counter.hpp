@@ -32,7 +32,11 @@ class line_counter {
  public:
   /// All three must outlive the counter.
   line_counter(const notes_reader& notes, const read_options& options, line_table& table) noexcept
-      : header_(notes.header()), producer_(notes.producer()), options_(options), table_(table) {}
+      : header_(notes.header()),
+        producer_(notes.producer()),
+        declared_(notes.declared()),
+        options_(options),
+        table_(table) {}
 
   result<void> add(function_notes& function, const function_input& input) {
     function_ = &function;
@@ -49,8 +53,7 @@ class line_counter {
     visits_.start(graph_, as_found ? loop_order::as_found : loop_order::by_lowest_block, options_.limits.graph_steps);
     for (std::uint32_t share = first_share_; share < table_.share_count(); ++share) {
       if (!count_share(share)) {
-        return past_limit(concat("the number of branches that ", excerpt(function.name), " repeats"), "declared_items",
-                          options_.limits.declared_items, place());
+        return declared_.refusal(concat("the number of branches that ", excerpt(function.name), " repeats"), place());
       }
     }
     if (!visits_.ran_out_of_steps()) return {};
@@ -193,7 +196,7 @@ class line_counter {
       if (each.has_branches) add_branches(share, each.block);
       if (!decision_of_.empty() && decision_of_[each.block] != none) add_decision(share, decision_of_[each.block]);
       // A block reports its branches once for each attachment, which could square the size of the notes.
-      if (reported_ > allowance_ && reported_ - allowance_ > options_.limits.declared_items) return false;
+      if (reported_ > allowance_ && reported_ - allowance_ > declared_.most()) return false;
     }
     if (blocks_.empty() || producer_ == producer::gcc_before_8) return true;
     share.attached = true;
@@ -223,6 +226,7 @@ class line_counter {
 
   const header& header_;
   producer producer_;
+  declared_budget declared_;
   const read_options& options_;
   line_table& table_;
   std::uint64_t reported_ = 0;

@@ -95,6 +95,12 @@ class line_table {
     add_up_branches(drop_exception_branches);
   }
 
+  /// Call after add_up().
+  void keep_only_conditions() noexcept {
+    functions_.clear();
+    order_.clear();
+  }
+
   /// Hands over the points of one file. Call it for files in ascending order.
   void emit(std::uint32_t file, file_builder& to) {
     if (file < functions_.size()) std::swap(builder_access::data(to).functions, functions_[file]);

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/core/detail/declared_budget.hpp>
 #include <covkit/core/detail/path.hpp>
 #include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/detail/records.hpp>
@@ -67,6 +68,7 @@ class notes_reader {
 
   result<void> open(std::string_view bytes) {
     COVKIT_ASSIGN(header_, read_header(bytes, notes_magic, options_, rest_));
+    declared_ = {options_.limits, bytes.size()};
     if (header_.since(9)) folder_ = read_string(rest_, header_);
     if (header_.since(8)) rest_.skip(4);
     COVKIT_TRY(rest_.check("the header", options_.name));
@@ -79,6 +81,7 @@ class notes_reader {
   /// Where the compiler ran. Only GCC 9 and later say.
   std::string_view folder() const noexcept { return is_absolute(folder_) ? folder_ : std::string_view{}; }
 
+  const declared_budget& declared() const noexcept { return declared_; }
   bool at_end() const noexcept { return rest_.at_end(); }
 
   /// Fills `into`, whose memory is reused, or yields false at the end.
@@ -247,9 +250,8 @@ class notes_reader {
     }
     // Nearly every block has an arc, which takes bytes. The others are counted over the whole file.
     if (function.block_count > function.arcs.size() + 2) bare_blocks_ += function.block_count - function.arcs.size();
-    if (bare_blocks_ > options_.limits.declared_items) {
-      return past_limit(concat("a function of ", function.block_count, " blocks"), "declared_items",
-                        options_.limits.declared_items, place(function.offset));
+    if (bare_blocks_ > declared_.most()) {
+      return declared_.refusal(concat("a function of ", function.block_count, " blocks"), place(function.offset));
     }
     sort_by(function.arcs, [](const arc& a, const arc& b) { return a.from < b.from; });
     sort_by(function.runs, [](const line_run& a, const line_run& b) { return a.block < b.block; });
@@ -268,6 +270,7 @@ class notes_reader {
   gcov::header header_;
   gcov::producer producer_ = producer::gcc;
   std::string_view folder_;
+  declared_budget declared_;
   std::uint64_t bare_blocks_ = 0;
   std::uint64_t record_offset_ = 0;
   const char* problem_ = nullptr;

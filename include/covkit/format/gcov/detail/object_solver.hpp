@@ -77,7 +77,7 @@ struct solved_object {
 class object_solver {
  public:
   object_solver(const counter_store& data, const read_options& options, solved_object& into) noexcept
-      : data_(data), options_(options), into_(into), notes_(options) {}
+      : data_(data), options_(options), into_(into), notes_(options), without_arcs_(lacks_arcs(data)) {}
 
   result<void> solve(std::string_view notes, const covkit::gcov::reader_options& how, const path_filter& wanted) {
     COVKIT_TRY(notes_.open(notes));
@@ -85,6 +85,7 @@ class object_solver {
     into_.table.expect(notes.size());
     source_files files(how.base_folder.empty() ? notes_.folder() : how.base_folder, wanted, into_.paths);
     if (const result<void> read = read_functions(files); !read) return blame_version(read.error(), notes_.header());
+    COVKIT_TRY(check_last_functions());
     if (matched_ < data_.index.size()) {
       warn(options_.on_warning, warning_kind::unknown_functions,
            concat("has counters for ", counted(data_.index.size() - matched_, "function"), " that ",
@@ -92,18 +93,47 @@ class object_solver {
            {data_.name});
     }
     into_.table.add_up(how.drop_exception_branches);
+    if (without_arcs_) {
+      into_.table.keep_only_conditions();
+      warn(options_.on_warning, warning_kind::no_arc_counters,
+           "has no arc counters, so its lines, functions and branches are left out; -fprofile-arcs measures them",
+           {data_.name});
+    }
     warn_negative(options_.on_warning, {data_.name}, into_.table.negative_counts());
     if (into_.table.saturated()) warn_saturated(options_.on_warning, notes_name(options_));
     return {};
   }
 
  private:
+  /// -fcondition-coverage and -fpath-coverage work without -fprofile-arcs. gcov then shows every line as never run.
+  static bool lacks_arcs(const counter_store& data) noexcept {
+    const auto is_bits = [](const counter_slice& s) { return s.kind == condition_counters || s.kind == path_counters; };
+    return data.header.since(14) && !data.slices.empty() &&
+           std::all_of(data.slices.begin(), data.slices.end(), is_bits);
+  }
+
+  /// Data that does not show its own end must reach as far as the notes do.
+  result<void> check_last_functions() const {
+    if (data_.ending == ending::marked || missing_at_end_ == 0) return {};
+    const std::string evidence =
+        concat(", and lacks the last ", counted(missing_at_end_, "function"), " of ", notes_name(options_));
+    // An optimising GCC also has notes of functions that it never emits, so a whole file of a kernel can look like
+    // this.
+    const bool may_be_whole = data_.ending == ending::unmarked && notes_.producer() != producer::clang && matched_ != 0;
+    if (!may_be_whole) return data_.cut(evidence);
+    if (data_.functions.back().placeholder) return {};
+    warn(options_.on_warning, warning_kind::missing_functions,
+         concat("has no end mark", evidence, "; is it truncated?"), {data_.name});
+    return {};
+  }
+
   result<void> read_functions(source_files& files) {
     line_counter counter(notes_, options_, into_.table);
     for (;;) {
       COVKIT_ASSIGN(const bool more, notes_.next(function_));
       if (!more) return {};
       const function_counters* const counters = find_counters();
+      missing_at_end_ = counters == nullptr ? missing_at_end_ + 1 : 0;
       if (!take_counters(counters)) return mismatch(*counters);
       if (is_reported(counters != nullptr) && find_files(files)) COVKIT_TRY(counter.add(function_, input_));
     }
@@ -142,7 +172,7 @@ class object_solver {
     if (std::any_of(values.begin(), values.end(), [](std::uint64_t count) { return count != 0; })) {
       input_.arc_counters = values;
     }
-    if (!has_checksums_of(*counters) || arcs.size != function_.measured_arcs) return false;
+    if (!has_checksums_of(*counters) || (!without_arcs_ && arcs.size != function_.measured_arcs)) return false;
     if (function_.decisions.empty()) return true;
     const counter_slice conditions = data_.slice_of(*counters, condition_counters);
     input_.condition_counters = data_.values(conditions);
@@ -168,10 +198,12 @@ class object_solver {
   const read_options& options_;
   solved_object& into_;
   notes_reader notes_;
+  bool without_arcs_;
   function_notes function_;
   function_input input_;
   std::size_t expected_ = 0;
   std::size_t matched_ = 0;
+  std::size_t missing_at_end_ = 0;
 };
 
 }  // namespace covkit::detail::gcov

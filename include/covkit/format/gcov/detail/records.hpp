@@ -47,6 +47,10 @@ struct header {
     return major_version != major_part ? major_version > major_part : minor_version >= minor_part;
   }
   bool is_unknown() const noexcept { return major_version > newest_gcc; }
+  /// Clang 11 to 19 write the version of GCC 4.8, and later ones that of GCC 11.1.
+  bool is_version_of_clang() const noexcept {
+    return (major_version == 4 && minor_version == 8) || (major_version == 11 && minor_version == 1);
+  }
   /// The bytes that a length counts in.
   std::uint64_t unit() const noexcept { return major_version >= 12 ? 1 : 4; }
   std::string version() const { return concat(major_version, '.', minor_version); }

@@ -14,7 +14,7 @@ namespace covkit::detail::gcov {
 
 class store_merger {
  public:
-  /// The stores must be two.
+  /// `into` and `from` must not be the same object.
   store_merger(counter_store& into, const counter_store& from, std::uint64_t weight) noexcept
       : into_(into), from_(from), weight_(weight), merger_(weight) {}
 
@@ -23,7 +23,9 @@ class store_merger {
     for (const function_counters& theirs : from_.functions) {
       if (!theirs.placeholder) COVKIT_TRY(check_function(theirs));
     }
-    return {};
+    if (into_.empty()) return {};
+    COVKIT_TRY(check_length(into_, from_));
+    return check_length(from_, into_);
   }
 
   /// Call only once check() has passed. Returns whether a sum saturated.
@@ -31,8 +33,11 @@ class store_merger {
     if (into_.empty()) {
       into_.name = from_.name;
       into_.header = from_.header;
-      into_.from_clang = from_.from_clang;
+      into_.ending = from_.ending;
     }
+    into_.from_clang |= from_.from_clang;
+    // check() saw as many functions on both sides, so a file that is known to be whole speaks for the other.
+    if (into_.ending != from_.ending) into_.ending = ending::marked;
     for (const summary& theirs : from_.summaries) merge_summary(summary_for(theirs), theirs, weight_);
     if (into_.functions.size() < from_.functions.size()) into_.functions.resize(from_.functions.size());
     for (std::size_t position = 0; position < from_.functions.size(); ++position) {
@@ -59,6 +64,12 @@ class store_merger {
     }
     if (theirs.stamp == ours.stamp) return {};
     return differs(concat("stamp 0x", hex(theirs.stamp, 8), " differs from 0x", hex(ours.stamp, 8)));
+  }
+
+  /// All runs of one build list the same number of functions.
+  static result<void> check_length(const counter_store& store, const counter_store& other) {
+    if (store.ending == ending::marked || store.functions.size() >= other.functions.size()) return {};
+    return store.cut(concat(", and has fewer functions than ", other.name.empty() ? "the other data" : other.name));
   }
 
   result<void> check_function(const function_counters& theirs) const {

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include <covkit/codec/md5.hpp>
+#include <covkit/core/detail/declared_budget.hpp>
 #include <covkit/format/llvm/detail/profile_names.hpp>
 #include <covkit/format/llvm/detail/raw_shape.hpp>
 #include <covkit/format/llvm/detail/raw_values.hpp>
@@ -28,7 +29,9 @@ struct file_allowance {
   file_allowance(std::span<const raw_sections> modules, const read_options& options)
       : record_bytes(size_of(modules, &raw_sections::records)),
         names(record_bytes + size_of(modules, &raw_sections::names) + size_of(modules, &raw_sections::vtable_names),
-              options) {}
+              options),
+        declared(options.limits,
+                 record_bytes + size_of(modules, &raw_sections::counters) + size_of(modules, &raw_sections::bitmap)) {}
 
   static std::uint64_t size_of(std::span<const raw_sections> modules,
                                std::string_view raw_sections::* section) noexcept {
@@ -39,6 +42,7 @@ struct file_allowance {
 
   std::uint64_t record_bytes;
   text_budget names;
+  declared_budget declared;
 };
 
 class raw_block final : public profile_block {
@@ -47,13 +51,13 @@ class raw_block final : public profile_block {
   raw_block(const raw_sections& module, const read_options& options)
       : raw_block(module, options, std::make_shared<file_allowance>(std::span(&module, 1), options)) {}
   raw_block(const raw_sections& module, read_options options, std::shared_ptr<file_allowance> allowance)
-      : module_(module),
+      : module_(with_aligned_counters(module)),
         options_(std::move(options)),
         allowance_(std::move(allowance)),
         fields_(module.layout()),
         counter_size_(module.has(profile_flag::single_byte) ? 1 : 8),
         timestamp_slots_(module.has(profile_flag::temporal) ? 8 / counter_size_ : 0),
-        counters_(as_counters(module.counters, counter_size_, converted_counters_)),
+        counters_(as_counters(module_.counters, counter_size_, converted_counters_)),
         uniform_counters_(as_counters(module.uniform_counters, 8, converted_uniform_)) {}
 
   std::string shape() const override { return shape_of(module_); }
@@ -63,7 +67,7 @@ class raw_block final : public profile_block {
   result<block_layout> read_layout() const override {
     block_layout layout;
     layout.functions.resize(module_.records.size() / fields_.stride);
-    // Records may share counters, as those of a weak function do, so the file's size bounds nothing.
+    // Records may share counters, as those of a weak function do, so they can declare more than is stored.
     const std::uint64_t stored = counters_.size() + module_.bitmap.size();
     const std::uint64_t shares = (allowance_->record_bytes + 1) / (module_.records.size() + 1);
     std::uint64_t declared = 0;
@@ -71,9 +75,8 @@ class raw_block final : public profile_block {
       block_function& function = layout.functions[i];
       COVKIT_TRY(read_record(i, function));
       declared += std::uint64_t{function.counter_count} + function.bitmap_size;
-      if (declared > stored && declared - stored > options_.limits.declared_items / shares) {
-        return past_limit("the number of counters that the functions declare", "declared_items",
-                          options_.limits.declared_items, place_of(i));
+      if (declared > stored && declared - stored > allowance_->declared.most() / shares) {
+        return allowance_->declared.refusal("the number of counters that the functions declare", place_of(i));
       }
       if (function.first_bitmap == block_function::absent && function.bitmap_size > layout.blank_bitmap.size()) {
         layout.blank_bitmap.resize(function.bitmap_size);
@@ -172,9 +175,7 @@ class raw_block final : public profile_block {
   /// Which item of a section a record's pointer means, if `count` items from there lie inside it.
   result<std::size_t> locate(std::size_t index, std::size_t pointer, std::uint64_t delta, std::string_view section,
                              std::uint64_t count, std::size_t size, std::string_view what) const {
-    std::uint64_t offset = module_.pointer_at(record(index) + pointer) - delta;
-    if (!module_.absolute_pointers) offset += index * fields_.stride;
-    if (module_.pointer_size == 4) offset &= 0xffffffffU;
+    const std::uint64_t offset = module_.target_of(index * fields_.stride, pointer, delta);
     if ((offset & (size - 1)) == 0 && slice(section, offset, count * size)) {
       return static_cast<std::size_t>(size == 8 ? offset / 8 : offset);
     }
@@ -237,7 +238,7 @@ inline result<void> check_module(const raw_sections& module, const raw_sections&
   if (module.needs_binary()) {
     return error{error_code::no_data,
                  "the profile needs its binary: it has counters but no function records, as -profile-correlate=binary "
-                 "leaves it; give the executable too (to profile merge, as --binary-file)",
+                 "leaves it; give the executable too",
                  {file}};
   }
   if (module.records.size() % module.layout().stride != 0 || module.uniform_counters.size() % 8 != 0 ||

@@ -57,7 +57,30 @@ struct raw_sections {
   std::uint64_t pointer_at(const char* at) const noexcept {
     return pointer_size == 8 ? load_word<std::uint64_t>(at, order) : load_word<std::uint32_t>(at, order);
   }
+  /// Where the pointer at `field` of the record at offset `record` leads, counted from the section with this `delta`.
+  std::uint64_t target_of(std::size_t record, std::size_t field, std::uint64_t delta) const noexcept {
+    const std::uint64_t offset = pointer_at(records.data() + record + field) - delta + (absolute_pointers ? 0 : record);
+    return pointer_size == 4 ? offset & 0xffffffffU : offset;
+  }
 };
+
+/// The Windows runtime writes all that follows a one-byte marker, so the linker's padding, usually 7 bytes, comes
+/// before the first counter. Without that padding the counters are a plain array again, and still a view of the input.
+inline raw_sections with_aligned_counters(raw_sections module) noexcept {
+  const std::size_t stride = module.layout().stride;
+  if (module.has(profile_flag::single_byte) || module.records.size() < stride || module.counters.size() < 8)
+    return module;
+  const auto padding_for = [&](std::size_t record) {
+    return static_cast<std::size_t>(module.target_of(record, record_layout::counter_pointer, module.counters_delta) %
+                                    8);
+  };
+  const std::size_t skipped = padding_for(0);
+  // If the records disagree, one is damaged, and reading it says so.
+  if (skipped != padding_for(module.records.size() - stride)) return module;
+  module.counters = module.counters.substr(skipped, (module.counters.size() - skipped) / 8 * 8);
+  module.counters_delta += skipped;
+  return module;
+}
 
 /// Sections with only the byte order and pointer size set, if the bytes start like a raw profile.
 inline std::optional<raw_sections> match_raw_magic(std::string_view bytes) noexcept {
