@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <chrono>
 #include <string>
+#include <utility>
 
+#include <covkit/core/detail/text.hpp>
 #include <covkit/io/output_file.hpp>
 
 #ifdef _WIN32
@@ -19,6 +21,24 @@ using steady_clock = std::chrono::steady_clock;
 
 steady_clock::time_point next_drawing = steady_clock::now() + std::chrono::milliseconds(500);
 std::size_t drawn_width = 0;
+
+namespace kind = covkit::warning_kind;
+
+/// The library knows nothing of the command line, so the advice that names an option is here.
+constexpr std::pair<std::string_view, std::string_view> hints[] = {
+    {kind::no_common_path, "If they should match, set --root or --map"},
+    {kind::wrong_root, "If they should match, set --root or --map"},
+    {kind::unpaired_file, "If they are one file, set --map"},
+    {kind::no_common_base, "If they should match, set --map"},
+    {kind::missing_source, "If the sources have moved, set --map"},
+};
+
+std::string with_hint(const covkit::warning& note) {
+  for (const auto& hint : hints) {
+    if (hint.first == note.kind) return covkit::detail::concat(to_string(note), ". ", hint.second);
+  }
+  return to_string(note);
+}
 
 void to_standard_error(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
@@ -47,7 +67,11 @@ void say(std::string_view text) {
   to_standard_error("covkit: " + covkit::detail::printable(text) + '\n');
 }
 
-void say_warning(const covkit::warning& note) { say("warning: " + to_string(note)); }
+void say_warning(const covkit::warning& note) {
+  say((note.kind == kind::found_binaries ? "note: " : "warning: ") + with_hint(note));
+}
+
+void say_doubt(const covkit::warning& note) { say("error: the gate cannot judge: " + with_hint(note)); }
 void say_error(const covkit::error& failure) { say("error: " + to_string(failure)); }
 
 covkit::progress_handler progress_bar() { return terminal_width(stderr) ? draw_bar : covkit::progress_handler{}; }

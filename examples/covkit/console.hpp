@@ -15,7 +15,10 @@ covkit::result<void> print(std::string_view text);
 
 /// "covkit: TEXT"
 void say(std::string_view text);
+/// With a hint at the options that help, where there are any.
 void say_warning(const covkit::warning& note);
+/// A warning that keeps a gate from judging, as an error.
+void say_doubt(const covkit::warning& note);
 void say_error(const covkit::error& failure);
 
 /// Draws a bar once the program has run for half a second. Empty unless standard error is a terminal.

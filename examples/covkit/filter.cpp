@@ -14,7 +14,7 @@ covkit::result<int> run_filter(syntax command, std::vector<std::string> covkit::
   if (operands->size() < 2) return misuse(command, "expected an input and at least one pattern");
   std::vector<std::string>& list = settings.load.*patterns;
   list.insert(list.end(), operands->begin() + 1, operands->end());
-  return run_job(settings, {operands->front()}, default_output::tracefile);
+  return run_job(std::move(settings), {operands->front()}, default_output::tracefile);
 }
 
 }  // namespace

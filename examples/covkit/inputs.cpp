@@ -13,11 +13,4 @@ covkit::result<covkit::coverage> load_inputs(const std::vector<std::string>& inp
   return loaded;
 }
 
-covkit::result<covkit::coverage> load_changed(const std::vector<std::string>& inputs, const covkit::patch& change,
-                                              const covkit::diff_options& where, const covkit::load_options& options) {
-  auto loaded = covkit::load_diff(inputs, change, where, options);
-  clear_progress_bar();
-  return loaded;
-}
-
 }  // namespace cli

@@ -1,8 +1,11 @@
 #include "job.hpp"
 
+#include <algorithm>
+
+#include <covkit/core/detail/text.hpp>
+
 #include "commands.hpp"
 #include "console.hpp"
-#include "inputs.hpp"
 
 namespace cli {
 namespace {
@@ -10,6 +13,21 @@ namespace {
 covkit::error unexpected(std::string_view expected, std::string_view found) {
   return {covkit::error_code::argument,
           covkit::detail::concat("expected ", expected, ", found ", covkit::detail::excerpt(found))};
+}
+
+/// An option that is given twice keeps its last value.
+void put_gate(job& into, const covkit::gate& rule) {
+  std::erase_if(into.gates,
+                [&](const covkit::gate& old) { return old.kind == rule.kind && old.points == rule.points; });
+  into.gates.push_back(rule);
+}
+
+setter set_threshold(job& into, covkit::gate_kind kind, covkit::point_kind points) {
+  return [&into, kind, points](const std::string& percent) -> covkit::result<void> {
+    COVKIT_ASSIGN(const covkit::threshold limit, covkit::threshold::parse(percent));
+    put_gate(into, {kind, limit, points});
+    return {};
+  };
 }
 
 std::vector<option> selecting_options(covkit::load_options& load) {
@@ -43,11 +61,7 @@ std::vector<option> selecting_options(covkit::load_options& load) {
 std::vector<option> running_options(job& into) {
   return {
       {"--fail-under", "PERCENT", "exit with 1 if the line rate is below this",
-       [&into](const std::string& percent) -> covkit::result<void> {
-         COVKIT_ASSIGN(into.least_rate, covkit::threshold::parse(percent));
-         into.least_rate_text = percent.substr(0, percent.find('%'));
-         return {};
-       }},
+       set_threshold(into, covkit::gate_kind::rate, covkit::point_kind::lines)},
       {"--keep-going", "", "skip and list bad inputs", set_flag(into.load.keep_going)},
       {"--no-mmap", "", "read inputs instead of mapping them, for files that may change",
        [&into](const std::string&) -> covkit::result<void> {
@@ -59,44 +73,61 @@ std::vector<option> running_options(job& into) {
   };
 }
 
+/// Prints the warnings, but for those that keep a gate from judging: the caller prints them as errors.
+covkit::result<covkit::findings> examine_inputs(job& settings, const std::vector<std::string>& inputs) {
+  std::vector<covkit::warning> doubts;
+  settings.load.on_warning = [&](const covkit::warning& note) {
+    if (!covkit::blinds(note.kind, settings.gates)) return say_warning(note);
+    doubts.push_back(note);
+  };
+  covkit::result<covkit::findings> found = covkit::examine(inputs, settings.change, settings.load);
+  settings.load.on_warning = {};
+  clear_progress_bar();
+  if (!found) std::for_each(doubts.begin(), doubts.end(), say_warning);
+  return found;
+}
+
 }  // namespace
 
+setter set_gate(job& into, covkit::gate_kind kind) {
+  return [&into, kind](const std::string&) -> covkit::result<void> {
+    put_gate(into, {kind});
+    return {};
+  };
+}
+
 std::vector<option> with_shared_options(job& into, std::vector<option> own) {
-  into.load.on_warning = say_warning;
   into.load.on_progress = progress_bar();
-  for (const auto& group : {output_options(into.output), layout_options(into.output), selecting_options(into.load),
+  for (const auto& group : {output_options(into.output), layout_options(into.output.how), selecting_options(into.load),
                             running_options(into)}) {
     own.insert(own.end(), group.begin(), group.end());
   }
   return own;
 }
 
-covkit::result<int> apply_threshold(const job& settings, const covkit::coverage& data, std::string_view what) {
-  if (!settings.least_rate) return done;
-  const covkit::tally lines = covkit::summarize(data).lines;
-  if (lines.found == 0) {
-    const bool profiled = !data.empty() && data.files().front().executed_only;
-    return covkit::error{covkit::error_code::no_data,
-                         profiled ? "a Callgrind profile does not know the lines that never ran, so it has no rate "
-                                    "for --fail-under; merge it with a zero baseline"
-                                  : "no measured line is left, so there is no rate for --fail-under"};
-  }
-  if (settings.least_rate->is_met_by(lines)) return done;
-  // Cut and not rounded, so that the figure shown is below the threshold too.
-  const std::string digits = covkit::detail::percent_digits(lines, 2);
-  say(covkit::detail::concat(lines.hit, " of ", lines.found, ' ', what, " ran: ", std::stoi(digits.substr(0, 3)), '.',
-                             digits.substr(3), "% is below the required ", settings.least_rate_text, '%'));
-  return below_threshold;
-}
+covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs, default_output usual) {
+  covkit::save_options& saving = settings.output.how;
+  saving.default_format = usual == default_output::table ? "text" : "lcov";
+  saving.threads = settings.load.threads;
+  COVKIT_ASSIGN(const auto plan, covkit::plan_outputs(settings.output.paths, saving));
 
-covkit::result<int> run_job(const job& settings, const std::vector<std::string>& inputs, default_output usual) {
-  COVKIT_TRY(check_outputs(settings.output));
-  COVKIT_ASSIGN(const covkit::coverage data, load_inputs(inputs, settings.load));
-  if (data.empty() && (usual == default_output::table || settings.least_rate)) {
-    return covkit::error{covkit::error_code::no_data, "no source file is left after the filters"};
+  settings.change.root = saving.root;
+  settings.change.with_context = std::any_of(
+      plan.begin(), plan.end(), [](const covkit::planned_output& each) { return each.format.shows_context; });
+  settings.change.for_reports = usual == default_output::table || !settings.gates.empty();
+  COVKIT_ASSIGN(const covkit::findings found, examine_inputs(settings, inputs));
+
+  const covkit::result<covkit::verdict> outcome = covkit::judge(found, settings.gates);
+  if (outcome && !outcome->doubts.empty()) {
+    std::for_each(outcome->doubts.begin(), outcome->doubts.end(), say_doubt);
+    return failed;
   }
-  COVKIT_TRY(write_outputs(settings.output, {data}, usual, settings.load.threads));
-  return apply_threshold(settings, data, "lines");
+  if (outcome) saving.failures = outcome->failures;
+  COVKIT_TRY(covkit::save(found, settings.output.paths, saving));
+  COVKIT_TRY(outcome);
+  for (const std::string& remark : outcome->remarks) say(remark);
+  for (const covkit::failed_gate& failure : outcome->failures) say(failure.message);
+  return outcome->passed() ? done : below_threshold;
 }
 
 }  // namespace cli

@@ -1,12 +1,11 @@
-// What merge, extract, remove, diff and report have in common: their options, and the threshold.
+// What merge, extract, remove, diff and report have in common: their options, and the way from inputs to a verdict.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include <covkit/algorithm/summary.hpp>
-#include <covkit/load/options.hpp>
+#include <covkit/algorithm/gate.hpp>
+#include <covkit/load/change.hpp>
 
 #include "arguments.hpp"
 #include "outputs.hpp"
@@ -15,18 +14,21 @@ namespace cli {
 
 struct job {
   covkit::load_options load;
+  covkit::change_options change;
   output_request output;
-  std::optional<covkit::threshold> least_rate;
-  std::string least_rate_text;
+  std::vector<covkit::gate> gates;
 };
+
+/// What a command writes when neither --format nor an extension says.
+enum class default_output : bool { tracefile, table };
 
 /// The command's `own` options and then the shared ones, which write into `into`.
 std::vector<option> with_shared_options(job& into, std::vector<option> own = {});
 
-/// The exit status for the line rate of `data`. `what` names its lines, as in "changed lines".
-covkit::result<int> apply_threshold(const job& settings, const covkit::coverage& data, std::string_view what);
+/// For a flag that turns on a gate with no threshold.
+setter set_gate(job& into, covkit::gate_kind kind);
 
-/// Loads the inputs, writes the outputs and applies the threshold.
-covkit::result<int> run_job(const job& settings, const std::vector<std::string>& inputs, default_output usual);
+/// Loads the inputs, writes the outputs and checks the gates.
+covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs, default_output usual);
 
 }  // namespace cli

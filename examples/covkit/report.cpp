@@ -13,7 +13,7 @@ covkit::result<int> run_report(arguments given) {
   COVKIT_ASSIGN(const auto inputs, parse(command, given));
   if (!inputs) return done;
   if (inputs->empty()) return misuse(command, "no input given");
-  return run_job(settings, *inputs, default_output::table);
+  return run_job(std::move(settings), *inputs, default_output::table);
 }
 
 }  // namespace cli

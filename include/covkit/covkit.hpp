@@ -6,6 +6,8 @@
 #include <covkit/algorithm/demangle.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/algorithm/filter.hpp>
+#include <covkit/algorithm/findings.hpp>
+#include <covkit/algorithm/gate.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/algorithm/points.hpp>
@@ -71,10 +73,12 @@
 #include <covkit/io/text_file.hpp>
 #include <covkit/load.hpp>
 #include <covkit/load/call_graph.hpp>
+#include <covkit/load/change.hpp>
 #include <covkit/load/gcov_data.hpp>
 #include <covkit/load/options.hpp>
 #include <covkit/load/profile.hpp>
 #include <covkit/load/profile_options.hpp>
+#include <covkit/load/root.hpp>
 #include <covkit/model/call_graph.hpp>
 #include <covkit/model/call_record.hpp>
 #include <covkit/model/call_report_options.hpp>
@@ -100,3 +104,4 @@
 #include <covkit/resolve/options.hpp>
 #include <covkit/resolve/region_reader.hpp>
 #include <covkit/save/html_files.hpp>
+#include <covkit/save/outputs.hpp>

@@ -177,17 +177,7 @@ inline result<coverage> load(const std::vector<std::string>& inputs, const load_
   return detail::loader(options).run(inputs);
 }
 
-/// The same as diff(*load(inputs, options), change, where), but files that the patch does not
-/// touch are skipped before they are parsed or solved.
-inline result<coverage> load_diff(const std::vector<std::string>& inputs, const patch& change,
-                                  const diff_options& where = {}, const load_options& options = {}) {
-  detail::patch_scope scope(change, where.root);
-  load_options narrowed = options;
-  narrowed.keep = [&](std::string_view path) {
-    return (!options.keep || options.keep(path)) && scope.visit(path) != nullptr;
-  };
-  COVKIT_ASSIGN(const coverage touched, load(inputs, narrowed));
-  return detail::changed_coverage(touched, scope, where.on_warning);
-}
-
 }  // namespace covkit
+
+// Last, since it builds on load().
+#include <covkit/load/change.hpp>

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/diff.hpp>
 #include <covkit/algorithm/summary.hpp>
 
 #include "support/coverage.hpp"

@@ -33,8 +33,7 @@ TEST_CASE("patch coverage: empty coverage is an error, and paths that never pair
   check_fails(diff({}, adds_3_to_6()), error_code::no_data, "empty");
   warning_list heard;
   CHECK(must(diff(line_3_of("/app2/util.c"), adds_3_to_6(), {"/app", heard.handler()})).empty());
-  for (const std::string_view part : {"util.c", "/app2/util.c", "--root", "--map"})
-    check_contains(heard.of("wrong-root"), part);
+  for (const std::string_view part : {"util.c", "/app2/util.c"}) check_contains(heard.of("wrong-root"), part);
   CHECK(must(diff(line_3_of("/app/net/util.c"), adds_3_to_6(), {"/app", heard.handler()})).empty());
   check_contains(heard.of("no-common-path"), "/app/net/util.c");
 }

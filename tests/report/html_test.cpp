@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include <covkit/io/sources.hpp>
+#include <covkit/report/detail/html_functions.hpp>
 #include <covkit/save/html_files.hpp>
 
 #include "support/report_samples.hpp"

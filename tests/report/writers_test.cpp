@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <covkit/format/unified_diff/reader.hpp>
+#include <covkit/report/detail/wording.hpp>
 #include <covkit/report/github.hpp>
 #include <covkit/report/json.hpp>
 #include <covkit/report/markdown.hpp>

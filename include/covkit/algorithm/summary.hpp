@@ -7,19 +7,15 @@
 #include <string_view>
 #include <utility>
 
-#include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/text.hpp>
+#include <covkit/core/linkage.hpp>
+#include <covkit/model/coverage.hpp>
 #include <covkit/model/totals.hpp>
 
 namespace covkit {
 
 /// A point counts once, under however many test names it stands.
-inline totals summarize(const coverage& data) {
-  const coverage by_file = forget_test_names(data);
-  totals sum;
-  for (const file_view& file : by_file.files()) sum += summarize(file);
-  return sum;
-}
+COVKIT_API totals summarize(const coverage& data);
 
 namespace detail {
 
@@ -30,6 +26,12 @@ inline std::string percent_digits(tally rate, std::size_t decimals) {
     digits += static_cast<char>('0' + 10 * rest / rate.found);
   }
   return digits;
+}
+
+/// Such digits as people write them: "08950" is "89.50".
+inline std::string percent_text(std::string_view digits) {
+  const std::size_t zeros = std::min<std::size_t>(digits.find_first_not_of('0'), 2);
+  return concat(digits.substr(zeros, 3 - zeros), digits.size() > 3 ? "." : "", digits.substr(3));
 }
 
 }  // namespace detail
@@ -56,6 +58,9 @@ class threshold {
     return rate.found == 0 || detail::percent_digits(rate, digits_.size() - 3) >= digits_;
   }
 
+  /// "89.5", with no percent sign.
+  std::string text() const { return detail::percent_text(digits_); }
+
  private:
   explicit threshold(std::string digits) : digits_(std::move(digits)) {}
 
@@ -63,3 +68,7 @@ class threshold {
 };
 
 }  // namespace covkit
+
+#ifndef COVKIT_COMPILED
+#include <covkit/algorithm/detail/summary_body.hpp>
+#endif

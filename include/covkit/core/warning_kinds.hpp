@@ -33,6 +33,9 @@ inline constexpr std::string_view unpaired_file = "unpaired-file";
 inline constexpr std::string_view no_common_base = "no-common-base";
 inline constexpr std::string_view only_in_base = "only-in-base";
 
+// Outputs
+inline constexpr std::string_view unknown_extension = "unknown-extension";
+
 // gcov
 inline constexpr std::string_view unsolvable_graph = "unsolvable-graph";
 inline constexpr std::string_view unknown_functions = "unknown-functions";

@@ -3,140 +3,16 @@
 // Counts are integers with all their 64 bits. Only a failed write fails.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include <covkit/core/detail/demangle.hpp>
-#include <covkit/core/detail/json_text.hpp>
-#include <covkit/core/detail/output_buffer.hpp>
-#include <covkit/report/detail/wording.hpp>
-
-namespace covkit::detail::reports {
-
-class json_writer {
- public:
-  json_writer(const comparison& data, output_ref out) : data_(data), out_(out) {}
-
-  result<void> run() {
-    out_ << R"({"schema":"covkit-coverage","version":1)";
-    text("root", data_.root());
-    flag("has_patch", data_.has_patch());
-    flag("has_base", data_.has_base());
-    put_totals(data_.counts());
-    out_ << ",\n\"files\":[";
-    for (const compared_file& file : data_.files()) {
-      out_ << (&file == data_.files().data() ? "\n" : ",\n");
-      put_file(file);
-    }
-    out_ << "\n]}\n";
-    return out_.flush();
-  }
-
- private:
-  void number(std::string_view key, std::uint64_t value) { out_ << ",\"" << key << "\":" << value; }
-  void flag(std::string_view key, bool value) { out_ << ",\"" << key << "\":" << (value ? "true" : "false"); }
-  void text(std::string_view key, std::string_view value) { out_ << ",\"" << key << "\":" << json_string(value); }
-  void optional_text(std::string_view key, std::string_view value) {
-    if (!value.empty()) text(key, value);
-  }
-
-  void put_tally(std::string_view key, tally points) {
-    out_ << ",\"" << key << R"(":{"found":)" << points.found << ",\"hit\":" << points.hit << '}';
-  }
-
-  void put_totals(const category_totals& totals) {
-    out_ << ",\"totals\":";
-    for (const shown_kind& kind : point_kinds) {
-      const category_counts& counts = totals.*kind.counts;
-      out_ << (&kind == point_kinds.data() ? "{\"" : ",\"") << kind.key << R"(":{"found":)" << counts.now().found;
-      number("hit", counts.now().hit);
-      if (data_.has_patch()) put_tally("changed", counts.changed());
-      if (data_.has_base()) put_categories(counts);
-      out_ << '}';
-    }
-    out_ << '}';
-  }
-
-  void put_categories(const category_counts& counts) {
-    put_tally("base", counts.base());
-    out_ << ",\"categories\":";
-    for (const category_name& name : category_names) {
-      out_ << (&name == category_names.data() ? "{\"" : ",\"") << name.key << "\":" << counts[name.which];
-    }
-    out_ << '}';
-  }
-
-  void put_file(const compared_file& file) {
-    out_ << "{\"path\":" << json_string(file.now.path);
-    if (valid_utf8(file.now.path) != file.now.path) {
-      std::string digits;
-      for (const char c : file.now.path) digits += hex(static_cast<unsigned char>(c), 2);
-      text("path_hex", digits);
-    }
-    text("name", file.name);
-    optional_text("base_name", file.base_name);
-    flag("executed_only", file.now.executed_only);
-    put_totals(file.counts);
-    put_points("lines", file.now.lines, file.lines);
-    put_points("functions", file.now.functions, file.functions);
-    put_points("branches", file.now.branches, file.branches);
-    put_points("conditions", file.now.conditions, file.conditions);
-    out_ << '}';
-  }
-
-  template <class Key>
-  void put_points(std::string_view key, column_view<Key> column, const std::vector<category>& categories) {
-    out_ << ",\n \"" << key << "\":[";
-    for (std::size_t i = 0; i < column.size(); ++i) {
-      out_ << (i == 0 ? "{\"line\":" : ",{\"line\":") << line_of(column.keys[i]);
-      number("count", column.counts[i]);
-      put_key(column.keys[i]);
-      if (data_.has_patch()) flag("changed", is_new(categories[i]));
-      if (!is_counted(column.keys[i])) {
-        flag("unreachable", true);
-      } else if (data_.has_base()) {
-        text("category", name_of(categories[i]).key);
-      }
-      out_ << '}';
-    }
-    out_ << ']';
-  }
-
-  void put_key(std::uint32_t /*line*/) {}
-
-  void put_key(const function& key) {
-    text("name", key.name);
-    if (const std::string plain = demangle(key.name); plain != key.name) text("demangled", plain);
-    if (key.end_line != 0) number("end_line", key.end_line);
-    optional_text("side", side_name(key.side));
-  }
-
-  void put_key(const branch& key) {
-    number("block", key.block);
-    number("id", key.id);
-    flag("evaluated", key.evaluated);
-    if (key.kind != branch_kind::plain) text("kind", key.kind == branch_kind::exception ? "exception" : "fallthrough");
-    optional_text("text", key.text);
-  }
-
-  void put_key(const condition& key) {
-    number("group_size", key.group_size);
-    number("index", key.index);
-    flag("sense", key.sense);
-    optional_text("text", key.text);
-  }
-
-  const comparison& data_;
-  output_buffer out_;
-};
-
-}  // namespace covkit::detail::reports
+#include <covkit/algorithm/compare.hpp>
+#include <covkit/core/linkage.hpp>
+#include <covkit/core/output.hpp>
 
 namespace covkit::json {
 
-inline result<void> write(const comparison& data, output_ref out) {
-  return detail::reports::json_writer(data, out).run();
-}
+COVKIT_API result<void> write(const comparison& data, output_ref out);
 
 }  // namespace covkit::json
+
+#ifndef COVKIT_COMPILED
+#include <covkit/report/detail/json_body.hpp>
+#endif

@@ -67,8 +67,7 @@ class patch_scope {
     const std::string& changed = (unlike ? by_path_.begin()->second : by_ending_.at(base_name(covered)))->new_path;
     warn(handler, unlike || root_holds_coverage_ ? warning_kind::no_common_path : warning_kind::wrong_root,
          concat("no path of the diff matches any covered file: the diff has ", changed, ", which is ",
-                comparable_path(root_, changed), " under the root, and the coverage has ", covered,
-                ". If they should match, set --root or --map"));
+                comparable_path(root_, changed), " under the root, and the coverage has ", covered));
   }
 
  private:
@@ -89,8 +88,8 @@ class patch_scope {
     warning note{warning_kind::unpaired_file, {}, {}, 0};
     for (const auto& [file, covered] : lookalikes_) {
       if (paired_.contains(file) || note.count++ != 0) continue;
-      note.message = concat("the diff changes ", file->new_path, ", which has no coverage, but the coverage has ",
-                            covered, ". If they are one file, set --map");
+      note.message =
+          concat("the diff changes ", file->new_path, ", which has no coverage, but the coverage has ", covered);
     }
     if (handler && note.count != 0) handler(note);
   }

@@ -11,17 +11,18 @@
 
 namespace covkit::detail::reports {
 
-/// [name, page, side, executed only, [found and hit of each kind and of the changed lines, gained, lost]]
+/// [name, page, side, executed only, [found and hit of the changed lines, gained, lost, found and hit of each kind]]
 inline std::string index_entry(const compared_file& file) {
-  std::string out = concat('[', json_string(visible(file.name)), ",\"", page_name(file), "\",",
-                           static_cast<unsigned>(side_of(file.now)), ',', file.now.executed_only ? 1 : 0, ",[");
-  for (const shown_kind& kind : point_kinds) {
-    const tally points = (file.counts.*kind.counts).now();
-    out += concat(points.found, ',', points.hit, ',');
-  }
   const category_counts& lines = file.counts.lines;
-  return concat(out, lines.changed().found, ',', lines.changed().hit, ',', lines[category::gained], ',',
-                lines[category::lost], "]]");
+  std::string out =
+      concat('[', json_string(visible(file.name)), ",\"", page_name(file), "\",",
+             static_cast<unsigned>(side_of(file.now)), ',', file.now.executed_only ? 1 : 0, ",[", lines.changed().found,
+             ',', lines.changed().hit, ',', lines[category::gained], ',', lines[category::lost]);
+  for (const shown_kind& kind : point_kinds) {
+    const tally points = kind.of(file.counts).now();
+    append_all(out, ',', points.found, ',', points.hit);
+  }
+  return out + "]]";
 }
 
 /// The script draws only the rows in use, from the entries. Without scripts there is a plain list.

@@ -30,6 +30,9 @@ inline std::string page_name(std::string_view name, std::string_view path) {
 
 inline std::string page_name(const compared_file& file) { return page_name(file.name, file.now.path); }
 
+/// The folder, beside the index, that has all other files of a report.
+inline std::string pages_folder(std::string_view index) { return concat(index.substr(0, index.rfind('.')), "_files"); }
+
 inline std::string url_segment(std::string_view name) {
   std::string out;
   for (const char c : name) {
@@ -90,7 +93,7 @@ inline std::string cards(const comparison& data, const category_totals& counts) 
                 concat("<small>", counts.lines[category::gained], " gained it</small>"));
   }
   for (const shown_kind& kind : point_kinds) {
-    out += rate_card(kind.title, (counts.*kind.counts).now(), (counts.*kind.counts).base());
+    out += rate_card(kind.title(), kind.of(counts).now(), kind.of(counts).base());
   }
   return out + "</section>\n";
 }

@@ -26,7 +26,7 @@ function onKeys(actions) {
 }
 
 // Where each pair of found and hit, and the two single counts, stand in an entry's figures.
-const LINES = 0, FUNCTIONS = 2, BRANCHES = 4, CONDITIONS = 6, CHANGED = 8, GAINED = 10, LOST = 11;
+const CHANGED = 0, GAINED = 2, LOST = 3, LINES = 4, FUNCTIONS = 6, BRANCHES = 8, CONDITIONS = 10;
 const SIDES = ["", "host", "device", "host + device"];
 const PAGE_OF_ROWS = 400;
 
@@ -72,12 +72,12 @@ function indexColumns(total, hasBase) {
 }
 
 function buildTree(files) {
-  const folder = (label, path) => ({ label, path, children: [], figures: Array(12).fill(0) });
+  const folder = (label, path) => ({ label, path, children: [], figures: [] });
   const root = folder("", "");
   const folders = new Map();
   for (const file of files) {
     let parent = root;
-    const add = () => file.figures.forEach((figure, i) => (parent.figures[i] += figure));
+    const add = () => file.figures.forEach((figure, i) => (parent.figures[i] = (parent.figures[i] ?? 0) + figure));
     for (const part of file.path.match(/[^/]*\//g) ?? []) {
       add();
       const path = parent.path + part;
@@ -108,7 +108,7 @@ function startIndex(table) {
     ([path, page, side, executedOnly, figures]) => ({ path, page, side, executedOnly, figures }));
   const root = buildTree(files);
   const columns = indexColumns(root.figures, "base" in table.dataset);
-  table.style.setProperty("--fraction", `${2 * String(Math.max(...root.figures)).length + 1}ch`);
+  table.style.setProperty("--fraction", `${2 * String(Math.max(0, ...root.figures)).length + 1}ch`);
   // Kept in the history, so that Back finds the page as it was left.
   const view = history.state ?? { column: 0, descending: false, filter: "", flat: false, toggled: [], rows: PAGE_OF_ROWS };
   const isOpen = (node) => node.startsOpen !== view.toggled.includes(node.path);

@@ -25,10 +25,7 @@ class source_rows {
         if (line_of(key) > text_.size()) beyond_.push_back(line_of(key));
       }
     };
-    note(file.now.lines);
-    note(file.now.functions);
-    note(file.now.branches);
-    note(file.now.conditions);
+    for_each_kind([&](auto kind) { note(kind.of(file.now)); });
     std::sort(beyond_.begin(), beyond_.end());
     beyond_.erase(std::unique(beyond_.begin(), beyond_.end()), beyond_.end());
   }
@@ -61,10 +58,7 @@ class source_rows {
         if (categories[i] == category::lost || categories[i] == category::gained) news.emplace_back(line, line + 1);
       }
     };
-    note(file_.now.lines, file_.lines);
-    note(file_.now.functions, file_.functions);
-    note(file_.now.branches, file_.branches);
-    note(file_.now.conditions, file_.conditions);
+    for_each_kind([&](auto kind) { note(kind.of(file_.now), kind.of(file_)); });
     std::sort(news.begin(), news.end());
     std::vector<line_range> ranges;
     for (const auto& [begin, end] : news) {

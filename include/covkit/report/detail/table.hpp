@@ -84,8 +84,8 @@ inline std::vector<cell> summary_cells(const comparison& data, const category_to
     return cells;
   }
   for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
-    if (in_focus(data, data.counts().*kind.counts).found == 0) continue;
-    const tally rate = in_focus(data, counts.*kind.counts);
+    if (in_focus(data, kind.of(data.counts())).found == 0) continue;
+    const tally rate = in_focus(data, kind.of(counts));
     const bool as_fraction = data.has_patch() && rate.found != 0;  // A change has so few that this says more.
     cells.push_back({as_fraction ? concat(rate.hit, '/', rate.found) : rate_text(rate), grade_of(rate)});
   }
@@ -100,7 +100,7 @@ inline table_row summary_head(const comparison& data, table_rows rows) {
     return head;
   }
   for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
-    if (in_focus(data, data.counts().*kind.counts).found != 0) head.cells.push_back({std::string(kind.title)});
+    if (in_focus(data, kind.of(data.counts())).found != 0) head.cells.push_back({kind.title()});
   }
   return head;
 }
@@ -124,14 +124,14 @@ inline table summary_table(const comparison& data, table_rows rows, table_order 
 inline table loss_table(const comparison& data, table_order order) {
   table out{{"Lost coverage in"}};
   for (const shown_kind& kind : point_kinds) {
-    if ((data.counts().*kind.counts)[category::lost] != 0) out.head.cells.push_back({std::string(kind.title)});
+    if (kind.of(data.counts())[category::lost] != 0) out.head.cells.push_back({kind.title()});
   }
   for (const subject& each : subjects(data, table_rows::files, order)) {
     if (count_all(each.counts, category::lost) == 0) continue;
     table_row row{each.name, {}, ranges_of(*each.file, category::lost)};
     for (const shown_kind& kind : point_kinds) {
-      if ((data.counts().*kind.counts)[category::lost] == 0) continue;
-      row.cells.push_back(alarm_cell((each.counts.*kind.counts)[category::lost], grade::low));
+      if (kind.of(data.counts())[category::lost] == 0) continue;
+      row.cells.push_back(alarm_cell(kind.of(each.counts)[category::lost], grade::low));
     }
     if (!row.ranges.empty()) out.ranges_title = "Lost lines";
     out.rows.push_back(std::move(row));
@@ -144,9 +144,9 @@ inline table category_table(const category_totals& counts) {
   table out{.head = {"Compared with the base"}, .of_paths = false};
   std::vector<const category_counts*> columns;
   for (const shown_kind& kind : point_kinds) {
-    if (counts.*kind.counts == category_counts()) continue;
-    out.head.cells.push_back({std::string(kind.title)});
-    columns.push_back(&(counts.*kind.counts));
+    if (kind.of(counts) == category_counts()) continue;
+    out.head.cells.push_back({kind.title()});
+    columns.push_back(&kind.of(counts));
   }
   for (const category_name& name : category_names) {
     if (count_all(counts, name.which) == 0) continue;

@@ -10,7 +10,10 @@
 #include <vector>
 
 #include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/diff.hpp>
+#include <covkit/core/detail/path.hpp>
 #include <covkit/core/detail/utf8.hpp>
+#include <covkit/model/detail/point_kinds.hpp>
 
 namespace covkit::detail::reports {
 
@@ -47,20 +50,35 @@ constexpr bool is_new(category which) noexcept {
   return which == category::new_covered || which == category::new_uncovered;
 }
 
+/// A kind of point, for the loops of reports, which need only its names and its counts.
 struct shown_kind {
-  std::string_view key;
-  std::string_view title;
-  category_counts category_totals::* counts;
+  point_kind id = point_kind::lines;
+  std::string_view key = {};
+  const category_counts& (*of)(const category_totals&) = nullptr;
+
+  std::string title() const { return concat(static_cast<char>(key[0] - 'a' + 'A'), key.substr(1)); }
 };
 
-inline constexpr std::array<shown_kind, 4> point_kinds{{{"lines", "Lines", &category_totals::lines},
-                                                        {"functions", "Functions", &category_totals::functions},
-                                                        {"branches", "Branches", &category_totals::branches},
-                                                        {"conditions", "Conditions", &category_totals::conditions}}};
+inline constexpr auto point_kinds = [] {
+  constexpr std::size_t count = [] {
+    std::size_t kinds = 0;
+    for_each_kind([&](auto) { ++kinds; });
+    return kinds;
+  }();
+  std::array<shown_kind, count> all;
+  auto next = all.begin();
+  for_each_kind([&]<class Kind>(Kind) {
+    *next++ = {Kind::id, Kind::plural,
+               [](const category_totals& counts) -> const category_counts& { return Kind::of(counts); }};
+  });
+  return all;
+}();
 
-/// The gained or lost points of all kinds.
+/// The points of all kinds in one category.
 inline std::uint64_t count_all(const category_totals& counts, category which) noexcept {
-  return counts.lines[which] + counts.functions[which] + counts.branches[which] + counts.conditions[which];
+  std::uint64_t sum = 0;
+  for_each_kind([&](auto kind) { sum += kind.of(counts)[which]; });
+  return sum;
 }
 
 inline bool is_change(const comparison& data) noexcept { return data.has_base() || data.has_patch(); }

@@ -1,0 +1,54 @@
+// The definitions for tsv.hpp.
+#pragma once
+
+#include <string_view>
+
+#include <covkit/core/detail/output_buffer.hpp>
+#include <covkit/report/detail/table.hpp>
+#include <covkit/report/tsv.hpp>
+
+namespace covkit::detail::reports {
+
+inline void put_tsv_field(output_buffer& out, std::string_view text) {
+  for (const char c : text) {
+    const std::size_t special = std::string_view("\t\n\r\\").find(c);
+    if (special == std::string_view::npos) {
+      out << c;
+    } else {
+      out << '\\' << "tnr\\"[special];
+    }
+  }
+}
+
+}  // namespace covkit::detail::reports
+
+namespace covkit::tsv {
+
+COVKIT_API result<void> write(const comparison& data, output_ref out) {
+  namespace reports = detail::reports;
+  detail::output_buffer buffer(out);
+  buffer << "file";
+  if (data.has_base()) {
+    for (const reports::category_name& name : reports::category_names) buffer << '\t' << name.code;
+  } else {
+    for (const reports::shown_kind& kind : reports::point_kinds)
+      buffer << '\t' << kind.key << '\t' << kind.key << "_hit";
+  }
+  buffer << '\n';
+  for (const compared_file& file : data.files()) {
+    reports::put_tsv_field(buffer, file.now.path);
+    if (data.has_base()) {
+      for (const reports::category_name& name : reports::category_names)
+        buffer << '\t' << file.counts.lines[name.which];
+    } else {
+      for (const reports::shown_kind& kind : reports::point_kinds) {
+        const tally points = reports::in_focus(data, kind.of(file.counts));
+        buffer << '\t' << points.found << '\t' << points.hit;
+      }
+    }
+    buffer << '\n';
+  }
+  return buffer.flush();
+}
+
+}  // namespace covkit::tsv

@@ -1,0 +1,97 @@
+// The table of the outputs that covkit writes by itself.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <covkit/algorithm/merge.hpp>
+#include <covkit/format/cobertura/writer.hpp>
+#include <covkit/format/gcov/text_writer.hpp>
+#include <covkit/format/lcov/writer.hpp>
+#include <covkit/io/sources.hpp>
+#include <covkit/report/github.hpp>
+#include <covkit/report/json.hpp>
+#include <covkit/report/markdown.hpp>
+#include <covkit/report/sonarqube.hpp>
+#include <covkit/report/text.hpp>
+#include <covkit/report/tsv.hpp>
+#include <covkit/save/html_files.hpp>
+#include <covkit/save/outputs.hpp>
+
+namespace covkit {
+namespace detail::outputs {
+
+template <auto... Dialect>
+result<void> as_tracefile(const output_source& from, output_ref out) {
+  return lcov::write(from.data, out, {.dialect = {Dialect...}, .on_warning = from.options.on_warning});
+}
+
+inline result<void> as_cobertura(const output_source& from, output_ref out) {
+  return cobertura::write(forget_test_names(from.data), out,
+                          {.root = from.options.root, .on_warning = from.options.on_warning});
+}
+
+inline result<void> as_gcov(const output_source& from, output_ref out) {
+  return copy(forget_test_names(from.data).read(), gcov::text_writer(out, {.source = disk_sources(from.options.root)}));
+}
+
+inline result<void> as_sonarqube(const output_source& from, output_ref out) {
+  return sonarqube::write({from.data, from.options.root}, out);
+}
+
+inline result<void> as_text(const output_source& from, output_ref out) {
+  const save_options& options = from.options;
+  const bool to_terminal = from.path == "-";
+  return text::write(from.compared(), out,
+                     {.rows = options.rows,
+                      .order = options.order.value_or(table_order::name),
+                      .width = to_terminal ? options.terminal_width : 0,
+                      .color = to_terminal && options.terminal_color,
+                      .missed_lines = options.missed_lines,
+                      .source = options.show_source ? disk_sources(options.root) : source_provider()});
+}
+
+inline result<void> as_markdown(const output_source& from, output_ref out) {
+  const save_options& options = from.options;
+  return markdown::write(from.compared(), out,
+                         {.rows = options.rows,
+                          .order = options.order.value_or(table_order::missed),
+                          .missed_lines = options.missed_lines});
+}
+
+inline result<void> as_github(const output_source& from, output_ref out) { return github::write(from.compared(), out); }
+inline result<void> as_json(const output_source& from, output_ref out) { return json::write(from.compared(), out); }
+inline result<void> as_tsv(const output_source& from, output_ref out) { return tsv::write(from.compared(), out); }
+
+inline result<void> as_html(const output_source& from, const std::string& folder) {
+  const save_options& options = from.options;
+  html::write_options pages{.title = options.title,
+                            .threads = options.threads,
+                            .on_warning = options.on_warning,
+                            .on_progress = options.on_progress,
+                            .executor = options.executor};
+  if (from.path.ends_with(".html")) pages.index = base_name(from.path);
+  return html::write_folder(from.compared(), folder, pages);
+}
+
+}  // namespace detail::outputs
+
+COVKIT_API std::vector<output_format> built_in_outputs() {
+  namespace outputs = detail::outputs;
+  return {
+      {"lcov", {".info", ".lcov"}, outputs::as_tracefile<>},
+      {"lcov1", {".info", ".lcov"}, outputs::as_tracefile<tracefile_dialect::lcov1>},
+      {"lcov2", {".info", ".lcov"}, outputs::as_tracefile<tracefile_dialect::lcov2_2>},
+      {"cobertura", {".xml"}, outputs::as_cobertura},
+      {"gcov", {".gcov"}, outputs::as_gcov},
+      {"sonarqube", {".xml"}, outputs::as_sonarqube},
+      {"text", {".txt"}, outputs::as_text},
+      {"markdown", {".md"}, outputs::as_markdown},
+      {"github", {".txt"}, outputs::as_github},
+      {"json", {".json"}, outputs::as_json},
+      {"tsv", {".tsv"}, outputs::as_tsv},
+      {.name = "html", .extensions = {".html", "/"}, .write_folder = outputs::as_html, .shows_context = true},
+  };
+}
+
+}  // namespace covkit
