@@ -111,7 +111,7 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
   saving.threads = settings.load.threads;
   COVKIT_ASSIGN(const auto plan, covkit::plan_outputs(settings.output.paths, saving));
 
-  settings.change.root = saving.root;
+  settings.load.root = settings.change.root = saving.root;
   settings.change.with_context = std::any_of(
       plan.begin(), plan.end(), [](const covkit::planned_output& each) { return each.format.shows_context; });
   settings.change.for_reports = usual == default_output::table || !settings.gates.empty();

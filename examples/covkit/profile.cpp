@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <covkit/load/detail/inputs.hpp>
 #include <covkit/load/profile.hpp>
 
 #include "commands.hpp"

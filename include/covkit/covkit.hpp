@@ -73,8 +73,16 @@
 #include <covkit/io/text_file.hpp>
 #include <covkit/load.hpp>
 #include <covkit/load/call_graph.hpp>
+#include <covkit/load/callgrind.hpp>
 #include <covkit/load/change.hpp>
+#include <covkit/load/cobertura.hpp>
+#include <covkit/load/format.hpp>
+#include <covkit/load/gcov.hpp>
 #include <covkit/load/gcov_data.hpp>
+#include <covkit/load/input.hpp>
+#include <covkit/load/lcov.hpp>
+#include <covkit/load/llvm.hpp>
+#include <covkit/load/loader.hpp>
 #include <covkit/load/options.hpp>
 #include <covkit/load/profile.hpp>
 #include <covkit/load/profile_options.hpp>

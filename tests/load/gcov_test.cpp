@@ -155,7 +155,7 @@ TEST_CASE("merge gcda: a bad input leaves no output, or with keep_going is liste
   must(gcov::merge_data(inputs, folder / "out", {.keep_going = true, .on_warning = warnings.handler()}));
   CHECK(read_file(folder / "out/flow.gcda") == read_file(sample("merge/flow.gcda")));
   check_contains(warnings.of("skipped"), "old/flow.gcda");
-  check_contains(warnings.of("empty-folder"), "src");
+  check_contains(warnings.of("skipped"), "src: the folder holds no .gcda");
   check_fails(gcov::merge_data({sample("src")}, folder / "out"), error_code::no_data, "no .gcda");
 }
 

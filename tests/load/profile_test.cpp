@@ -65,7 +65,7 @@ TEST_CASE("load_profile: other formats are refused by name") {
 
 TEST_CASE("load_profile: the first bad input is the error, unless bad ones are skipped and listed") {
   const scratch_folder scratch;
-  check_fails(load_profile({scratch.path()}), error_code::no_data, "found no profile");
+  check_fails(load_profile({scratch.path()}), error_code::no_data, "holds no .profraw");
   const std::string good = profile_data("clang-22/run1.profraw");
   const std::string cut = scratch.write("b.profraw", good.substr(0, 1000));
   scratch.write("c.profraw", good.substr(0, 2000));

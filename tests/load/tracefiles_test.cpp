@@ -1,4 +1,5 @@
 #include <covkit/load.hpp>
+#include <covkit/load/detail/tracefile_pieces.hpp>
 
 #include "support/coverage.hpp"
 #include "support/random_tracefile.hpp"
@@ -36,7 +37,7 @@ TEST_CASE("load: the bytes do not depend on the threads, and errors in a cut-up 
   std::string text;
   while (text.size() < 2'300'000) text += part + '#' + std::string(100'000, ' ') + "\nSF:x\nDA:1,1\nend_of_record\n";
   const std::string path = folder.write("large.info", text);
-  CHECK(detail::cut_tracefile(path, input_file(text), 4).size() == 2);
+  CHECK(detail::cut_tracefile(text, 4, 1).size() == 2);
   CHECK(to_tracefile(must(load({path}, {.threads = 3}))) == to_tracefile(parse_tracefile(text)));
   const auto line = std::count(text.begin(), text.end(), '\n') + 2;
   check_fails(load({folder.write("bad.info", text + "SF:y\nDA:1,x\n")}, {.threads = 2}), error_code::malformed,
@@ -59,7 +60,7 @@ TEST_CASE("load: a test name holds across the pieces of a cut-up file") {
   const std::string text = section("a") + " TN:one\r\n" + section("b") + section("c") + section("d", "TN:two\n") +
                            section("e") + section("f") + "TN:unused\nNEW:1\n";
   const std::string path = folder.write("named.info", text);
-  CHECK(detail::cut_tracefile(path, input_file(text), 2).size() >= 4);
+  CHECK(detail::cut_tracefile(text, 2, 1).size() >= 4);
   const coverage data = must(load({path}, {.threads = 2}));
   std::string names;
   for (const file_view& file : data.files()) names += detail::concat(file.path, '=', file.test_name, ' ');

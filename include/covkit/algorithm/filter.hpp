@@ -17,24 +17,11 @@
 #include <covkit/algorithm/detail/path_patterns.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/stream.hpp>
-#include <covkit/model/file_view.hpp>
+#include <covkit/model/detail/next_if.hpp>
 
 namespace covkit {
 
 namespace detail {
-
-/// The next record whose path is wanted.
-template <class Reader, class Wanted>
-result<const file_view*> next_if(Reader& from, const Wanted& wanted) {
-  if constexpr (requires { from.next_if(wanted); }) {
-    return from.next_if(wanted);
-  } else {
-    for (;;) {
-      COVKIT_ASSIGN(const file_view* file, from.next());
-      if (file == nullptr || wanted(file->path)) return file;
-    }
-  }
-}
 
 /// `Step` gives a file's new path, or nothing to drop the file. It may have a finish().
 template <class Reader, class Step>

@@ -7,12 +7,14 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include <covkit/codec/inflation_buffer.hpp>
 #include <covkit/core/detail/cursor.hpp>
+#include <covkit/core/output.hpp>
 
 namespace covkit::detail::deflate_format {
 
@@ -177,12 +179,38 @@ class decoder {
     return std::string_view(out_.data() + stream_start_, produced_ - stream_start_);
   }
 
+  /// The same, but the output goes to `to` in blocks and is not kept.
+  result<void> pass_stream(cursor& from, output_ref to) {
+    to_ = to;
+    passed_ = produced_;
+    COVKIT_TRY(read_stream(from));
+    return pass_on();
+  }
+
   /// The output of all streams.
   result<std::string> finish() { return out_.finish(produced_, in_.position()); }
 
  private:
   static constexpr std::size_t copy_unit = 16;
   static constexpr std::size_t longest_step = 258 + 2 * copy_unit;
+
+  result<void> make_room(std::size_t more, std::uint64_t consumed) {
+    constexpr std::size_t block = std::size_t{256} << 10;
+    if (to_ && produced_ >= block) COVKIT_TRY(pass_on());
+    return out_.make_room(produced_, more, consumed);
+  }
+
+  /// Keeps only what a later back reference can reach.
+  result<void> pass_on() {
+    constexpr std::size_t window = std::size_t{32} << 10;
+    COVKIT_TRY(out_.check(produced_, in_.position()));
+    COVKIT_TRY(to_->write({out_.data() + passed_, produced_ - passed_}));
+    const std::size_t spent = produced_ - std::min(produced_, window);
+    out_.forget(spent, produced_);
+    stream_start_ -= std::min(stream_start_, spent);
+    passed_ = produced_ -= spent;
+    return {};
+  }
 
   error damaged(std::string_view what) const {
     if (in_.overran()) {
@@ -200,7 +228,7 @@ class decoder {
     if (type == 1 && !fixed_codes_) use_fixed_codes();
     fixed_codes_ = type == 1;
     for (meaning stop = meaning::literal; stop != meaning::end_of_block;) {
-      COVKIT_TRY(out_.make_room(produced_, longest_step, in_.position()));
+      COVKIT_TRY(make_room(longest_step, in_.position()));
       stop = read_symbols();
       if (stop == meaning::invalid || in_.overran()) return damaged("a code is unassigned or points before the start");
     }
@@ -215,7 +243,7 @@ class decoder {
     if (from.ok() && (size ^ complement) != 0xffff) return damaged("a stored block's two sizes disagree");
     const std::string_view bytes = from.bytes(size);
     COVKIT_TRY(from.check("a stored block", options_->name));
-    COVKIT_TRY(out_.make_room(produced_, size, from.position()));
+    COVKIT_TRY(make_room(size, from.position()));
     produced_ += bytes.copy(out_.data() + produced_, size);
     in_ = bit_reader(input_, from.position());
     return {};
@@ -320,6 +348,8 @@ class decoder {
   inflation_buffer out_;
   std::size_t produced_ = 0;
   std::size_t stream_start_ = 0;
+  std::optional<output_ref> to_;
+  std::size_t passed_ = 0;
   prefix_code literals_;
   prefix_code distances_;
   bool fixed_codes_ = false;

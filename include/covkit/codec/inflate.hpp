@@ -30,13 +30,14 @@ inline crc_tables make_crc_tables() noexcept {
   return tables;
 }
 
-inline std::uint32_t gzip_checksum(std::string_view bytes) noexcept {
+/// `so_far` is the checksum of the bytes before these.
+inline std::uint32_t gzip_checksum(std::string_view bytes, std::uint32_t so_far = 0) noexcept {
   static const crc_tables tables = make_crc_tables();
   const auto carry = [](std::uint32_t word, std::size_t further) {
     return tables[further + 3][word & 0xffU] ^ tables[further + 2][word >> 8 & 0xffU] ^
            tables[further + 1][word >> 16 & 0xffU] ^ tables[further][word >> 24];
   };
-  std::uint32_t crc = 0xffffffff;
+  std::uint32_t crc = ~so_far;
   for (; bytes.size() >= 16; bytes.remove_prefix(16)) {
     const auto word = [&](std::size_t at) { return load_word<std::uint32_t>(bytes.data() + at); };
     crc = carry(word(12), 0) ^ carry(word(8), 4) ^ carry(word(4), 8) ^ carry(word(0) ^ crc, 12);
@@ -104,27 +105,47 @@ inline result<void> check_sum(std::uint32_t stated, std::uint32_t found, const r
   return unexpected("checksum 0x" + hex(stated, 8), "0x" + hex(found, 8), options, offset);
 }
 
+/// Sums up a gzip member on its way to the output.
+struct gzip_member {
+  output_ref out;
+  std::uint32_t checksum = 0;
+  std::uint64_t size = 0;
+
+  result<void> write(std::string_view bytes) {
+    checksum = gzip_checksum(bytes, checksum);
+    size += bytes.size();
+    return out.write(bytes);
+  }
+};
+
 }  // namespace deflate_format
 
 constexpr bool is_gzip(std::string_view bytes) noexcept { return bytes.starts_with("\x1f\x8b"); }
 
-/// The content of all members, one after another. Zero bytes may follow the last.
-inline result<std::string> gunzip(std::string_view bytes, const read_options& options = {}) {
-  const std::uint32_t last_size = bytes.size() < 4 ? 0 : load_word<std::uint32_t>(bytes.data() + bytes.size() - 4);
-  deflate_format::decoder blocks(bytes, options, last_size);
+/// Writes the content of all members, one after another. Zero bytes may follow the last. Damage may show only after
+/// some of the content has been written.
+inline result<void> gunzip(std::string_view bytes, output_ref out, const read_options& options) {
+  deflate_format::decoder blocks(bytes, options, 0);
   cursor from(bytes);
   do {
     COVKIT_TRY(deflate_format::skip_gzip_header(from, options));
-    COVKIT_ASSIGN(const std::string_view plain, blocks.read_stream(from));
+    deflate_format::gzip_member plain{out};
+    COVKIT_TRY(blocks.pass_stream(from, plain));
     const std::uint32_t checksum = from.u32();
     const std::uint32_t size = from.u32();
     COVKIT_TRY(from.check("the gzip trailer", options.name));
-    COVKIT_TRY(deflate_format::check_sum(checksum, deflate_format::gzip_checksum(plain), options, from.position() - 8));
-    if (size != (plain.size() & 0xffffffffU)) {
-      return deflate_format::unexpected(counted(size, "byte"), concat(plain.size()), options, from.position() - 4);
+    COVKIT_TRY(deflate_format::check_sum(checksum, plain.checksum, options, from.position() - 8));
+    if (size != (plain.size & 0xffffffffU)) {
+      return deflate_format::unexpected(counted(size, "byte"), concat(plain.size), options, from.position() - 4);
     }
   } while (from.rest().find_first_not_of('\0') != std::string_view::npos);
-  return blocks.finish();
+  return {};
+}
+
+inline result<std::string> gunzip(std::string_view bytes, const read_options& options = {}) {
+  std::string plain;
+  COVKIT_TRY(gunzip(bytes, plain, options));
+  return plain;
 }
 
 /// One zlib stream that must expand to exactly `plain_size` bytes. Bytes after it are ignored, unless

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <utility>
 
@@ -41,6 +42,12 @@ class inflation_buffer {
     return {};
   }
 
+  /// Forgets the first `size` bytes, and moves the following ones, up to `produced`, to the front.
+  void forget(std::size_t size, std::size_t produced) noexcept {
+    std::memmove(data(), data() + size, produced - size);
+    forgotten_ += size;
+  }
+
   /// Hands over the first `produced` bytes.
   result<std::string> finish(std::size_t produced, std::uint64_t consumed) {
     COVKIT_TRY(check(produced, consumed));
@@ -48,13 +55,9 @@ class inflation_buffer {
     return std::move(bytes_);
   }
 
- private:
-  static constexpr std::uint64_t ratio_free_bytes = std::uint64_t{64} << 20;
-  // New room is zero-filled. This much is still in the cache when it is written again.
-  static constexpr std::size_t longest_step = std::size_t{1} << 17;
-
   result<void> check(std::uint64_t produced, std::uint64_t consumed) const {
     const limits& most = options_->limits;
+    produced += forgotten_;
     if (produced > most.inflated_bytes) {
       return past_limit("the size of the decompressed data", "inflated_bytes", most.inflated_bytes, {options_->name});
     }
@@ -65,8 +68,14 @@ class inflation_buffer {
     return {};
   }
 
+ private:
+  static constexpr std::uint64_t ratio_free_bytes = std::uint64_t{64} << 20;
+  // New room is zero-filled. This much is still in the cache when it is written again.
+  static constexpr std::size_t longest_step = std::size_t{1} << 17;
+
   const read_options* options_;
   std::size_t step_;
+  std::uint64_t forgotten_ = 0;
   std::string bytes_;
 };
 

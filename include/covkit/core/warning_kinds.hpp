@@ -23,7 +23,9 @@ inline constexpr std::string_view dropped = "dropped";
 
 // Source files
 inline constexpr std::string_view unused_pattern = "unused-pattern";
+inline constexpr std::string_view unused_mapping = "unused-mapping";
 inline constexpr std::string_view missing_source = "missing-source";
+inline constexpr std::string_view newer_source = "newer-source";
 inline constexpr std::string_view unclosed_exclusion = "unclosed-exclusion";
 
 // Changes
@@ -41,6 +43,7 @@ inline constexpr std::string_view unsolvable_graph = "unsolvable-graph";
 inline constexpr std::string_view unknown_functions = "unknown-functions";
 inline constexpr std::string_view missing_functions = "missing-functions";
 inline constexpr std::string_view no_arc_counters = "no-arc-counters";
+inline constexpr std::string_view no_counters = "no-counters";
 inline constexpr std::string_view inexact_count = "inexact-count";
 inline constexpr std::string_view no_rows = "no-rows";
 

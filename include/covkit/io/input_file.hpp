@@ -17,7 +17,8 @@ namespace covkit {
 
 namespace detail {
 class input_stream;
-}
+struct input_entry;
+}  // namespace detail
 
 enum class read_mode : std::uint8_t {
   map,     ///< Map the file if it is large enough for that to pay.
@@ -49,6 +50,7 @@ class input_file {
 
  private:
   friend class detail::input_stream;
+  friend struct detail::input_entry;
 
   input_file(std::shared_ptr<const void> owner, std::string_view content, bool mapped) noexcept
       : owner_(std::move(owner)), bytes_(content), mapped_(mapped) {}

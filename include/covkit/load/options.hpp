@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include <covkit/algorithm/filter.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/core/diagnostics.hpp>
+#include <covkit/core/executor.hpp>
 #include <covkit/io/input_file.hpp>
 
 namespace covkit {
@@ -39,7 +41,7 @@ struct load_options {
   bool exception_branches = true;
 
   gcov_objects objects = gcov_objects::all;
-  /// Where relative source names in gcov notes start, in place of the compile folder.
+  /// Where relative source names in compiler output start, in place of the compile folder.
   std::string base_folder = {};
 
   /// The side of a HIP program to keep.
@@ -65,6 +67,18 @@ struct load_options {
   /// Gets one warning per kind, with a count, before load() returns.
   warning_handler on_warning = {};
   progress_handler on_progress = {};
+  /// Where the other threads come from. By default load() starts its own.
+  covkit::executor executor = {};
+  /// Once a stop is requested, load() soon fails with error_code::cancelled.
+  std::stop_token stop = {};
+
+  /// The top of the project. With it, load() asks the disk what each path means: the spellings of one file become
+  /// one record, relative paths are placed input by input, and a pattern may also match the path from the root.
+  std::string root = {};
+  /// False adds up the records of all test names as they are read, which is all that a table needs.
+  bool test_names = true;
+  /// The caller will show source text, so a source that is newer than its build is a warning even without `markers`.
+  bool shows_source = false;
 };
 
 }  // namespace covkit

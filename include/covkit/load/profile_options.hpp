@@ -2,16 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <covkit/core/diagnostics.hpp>
+#include <covkit/core/executor.hpp>
 #include <covkit/io/input_file.hpp>
 
 namespace covkit {
 
-/// A raw, indexed or text profile, a folder to search for .profraw files, "@FILE" for a list of
+/// A raw, indexed or text profile, a folder to search for .profraw and .proflite files, "@FILE" for a list of
 /// those, or "-" for standard input.
 struct profile_input {
   profile_input(std::string name, std::uint64_t times = 1) : path(std::move(name)), weight(times) {}
@@ -37,6 +39,9 @@ struct profile_load_options {
   warning_handler on_warning = {};
   /// Called by one thread at a time.
   progress_handler on_progress = {};
+  /// These two are as in load_options.
+  covkit::executor executor = {};
+  std::stop_token stop = {};
 };
 
 }  // namespace covkit

@@ -119,10 +119,6 @@ class pattern_list {
     return any;
   }
 
-  void take_uses_of(const pattern_list& twin) {
-    for (std::size_t i = 0; i < used_.size(); ++i) used_[i] = used_[i] || twin.used_[i];
-  }
-
   void warn_unused(const warning_handler& handler) const {
     std::vector<std::string_view> unused;
     for (std::size_t i = 0; i < used_.size(); ++i) {

@@ -1,8 +1,10 @@
 // Questions about files and folders, and the walk through a tree of them.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,17 @@ namespace covkit::detail {
 COVKIT_API bool is_folder(std::string_view path);
 COVKIT_API bool is_regular_file(std::string_view path);
 COVKIT_API bool path_exists(std::string_view path);
+
+COVKIT_API bool is_link(std::string_view path);
+
+/// Whether the path is an absolute one of this system. A server's share is not: an input must not start a connection.
+COVKIT_API bool is_local_path(std::string_view path);
+
+/// Since an unstated start.
+using file_time = std::chrono::seconds;
+
+/// Nothing if there is no such file.
+COVKIT_API std::optional<file_time> modified_at(std::string_view path);
 
 /// 0 for anything but a regular file.
 COVKIT_API std::uint64_t file_size(std::string_view path);

@@ -24,6 +24,23 @@ COVKIT_API bool path_exists(std::string_view path) {
   return fs::exists(native_path(path), ignored);
 }
 
+COVKIT_API bool is_link(std::string_view path) {
+  std::error_code ignored;
+  return fs::is_symlink(native_path(path), ignored);
+}
+
+COVKIT_API bool is_local_path(std::string_view path) {
+  const bool on_server = path.size() > 1 && is_separator(path[0]) && is_separator(path[1]);
+  return !on_server && path.find('\0') == std::string_view::npos && native_path(path).is_absolute();
+}
+
+COVKIT_API std::optional<file_time> modified_at(std::string_view path) {
+  std::error_code cause;
+  const fs::file_time_type time = fs::last_write_time(native_path(path), cause);
+  if (cause) return std::nullopt;
+  return std::chrono::floor<file_time>(time.time_since_epoch());
+}
+
 COVKIT_API std::uint64_t file_size(std::string_view path) {
   std::error_code cause;
   const std::uint64_t size = fs::file_size(native_path(path), cause);

@@ -1,237 +1,203 @@
-// What every kind of input shares while load() runs: the path rules, a partial result per thread,
-// warnings, progress, and the rule that a failed input adds nothing.
+// What every format shares while load() runs: the rules for paths, the sums, and the rule that a skipped input adds
+// nothing.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <covkit/algorithm/merge.hpp>
-#include <covkit/load/detail/inputs.hpp>
-#include <covkit/load/options.hpp>
+#include <covkit/load/detail/batch.hpp>
+#include <covkit/load/detail/input_scope.hpp>
+#include <covkit/load/detail/path_rules.hpp>
+#include <covkit/load/detail/shared_sum.hpp>
+#include <covkit/model/detail/next_if.hpp>
 
 namespace covkit::detail {
 
 /// Exclusion markers apply to compiler output, and not to what a tool has already reported.
 enum class origin : bool { report, compiler };
 
-/// One thread's copy of the rules for source paths.
-class path_rules {
- public:
-  explicit path_rules(const load_options& options)
-      : options_(options), mapper_(options.map), include_(options.include), exclude_(options.exclude) {}
-
-  /// The path in the result, or nothing if the file is not wanted.
-  std::optional<std::string> operator()(std::string_view recorded) {
-    saw_path_ = true;
-    std::string path = mapper_(recorded);
-    if (options_.rename) path = fold_path(options_.rename(path));
-    const bool included = include_.empty() || include_.matches(path);
-    if (exclude_.matches(path) || !included || (options_.keep && !options_.keep(path))) return std::nullopt;
-    return path;
-  }
-
-  bool saw_path() const noexcept { return saw_path_; }
-
-  void take_uses_of(const path_rules& twin) {
-    saw_path_ |= twin.saw_path_;
-    include_.take_uses_of(twin.include_);
-    exclude_.take_uses_of(twin.exclude_);
-  }
-
-  void warn_unused() const {
-    include_.warn_unused(options_.on_warning);
-    exclude_.warn_unused(options_.on_warning);
-  }
-
- private:
-  const load_options& options_;
-  path_mapper mapper_;
-  pattern_list include_;
-  pattern_list exclude_;
-  bool saw_path_ = false;
-};
-
-struct partial_result {
-  merger reported;
-  merger compiled;
-
-  explicit partial_result(const warning_handler& on_warning) : reported(on_warning), compiled(on_warning) {}
-
-  result<void> absorb(partial_result& other) {
-    COVKIT_TRY(reported.absorb(other.reported));
-    return compiled.absorb(other.compiled);
-  }
-};
-
-class load_context;
-
-/// One piece of work on one thread. Paths given to it are as recorded, and already folded.
-class load_task {
- public:
-  load_task(load_context& context, std::size_t worker, std::uint64_t rank, path_rules& rules, partial_result& into)
-      : context_(context), worker_(worker), rank_(rank), rules_(rules), into_(into) {}
-
-  const load_options& options() const noexcept;
-  /// Below load_context::threads(), for scratch space that a thread reuses.
-  std::size_t worker() const noexcept { return worker_; }
-  /// Options for a reader of the named input.
-  read_options reading(std::string name) const;
-  /// Moves the progress bar within a long task.
-  void reached(std::uint64_t done, std::uint64_t total);
-  void finished() { reached(1, 1); }
-
-  /// The path in the result, or nothing if the file can be skipped.
-  std::optional<std::string> place(std::string_view path) { return rules_(path); }
-  bool wants(std::string_view path) { return place(path).has_value(); }
-
-  /// Drops the record unless it is wanted.
-  result<void> put(file_view file, origin from) {
-    const std::optional<std::string> path = file.empty() ? std::nullopt : place(file.path);
-    if (!path) return {};
-    file.path = *path;
-    return put_placed(file, from);
-  }
-
-  /// For a record whose path came from place().
-  result<void> put_placed(const file_view& file, origin from) {
-    return (from == origin::compiler ? into_.compiled : into_.reported).put(file);
-  }
-
-  template <reader<file_view> Reader>
-  result<void> read(Reader&& records, origin from) {
-    auto placed = records | adaptor<std::reference_wrapper<path_rules>>{rules_};
-    return feed(placed, from == origin::compiler ? into_.compiled : into_.reported);
-  }
-
- private:
-  load_context& context_;
-  std::size_t worker_;
-  std::uint64_t rank_;
-  path_rules& rules_;
-  partial_result& into_;
-  std::uint64_t steps_reported_ = 0;
-};
-
-class load_context {
+class load_context : public batch {
  public:
   using task_body = std::function<result<void>(std::size_t index, load_task& task)>;
 
-  explicit load_context(const load_options& options) : options_(options), threads_(thread_count(options.threads)) {
-    for (std::size_t i = 0; i < threads_; ++i) workers_.emplace_back(options, warnings_.handler(last_rank));
-  }
+  explicit load_context(const load_options& options)
+      : batch(batch_options(options), steps_per_task),
+        options_(options),
+        tree_(options.root),
+        rules_(options, tree_.root()),
+        reported_(on_shared_warning()),
+        compiled_(on_shared_warning()) {}
 
   const load_options& options() const noexcept { return options_; }
-  std::size_t threads() const noexcept { return threads_; }
-  /// For warnings outside a task.
-  warning_handler on_warning() { return warnings_.handler(next_rank_); }
+  const crew& workers() const noexcept { return batch::options().workers; }
+  source_tree& tree() noexcept { return tree_; }
+  const path_rules& rules() const noexcept { return rules_; }
+  shared_sum& sum(origin from) noexcept { return from == origin::compiler ? compiled_ : reported_; }
 
-  /// Runs tasks in parallel and gives the error of the first that fails. With keep_going a failed
-  /// task adds nothing and is listed instead.
-  result<void> run(std::string_view stage, std::size_t count, const task_body& body) {
-    progress_ = {stage, 0, count * steps_per_task};
-    std::vector<std::pair<std::size_t, error>> skipped;
-    std::optional<error> failure;
-    std::atomic<std::size_t> first_failed{count};
-    parallel_for(count, threads_, [&](std::size_t index, std::size_t worker) {
-      if (index > first_failed) return;
-      worker_state& state = workers_[worker];
-      std::optional<partial_result> staged;
-      if (options_.keep_going) staged.emplace(warnings_.handler(last_rank));
-      load_task task(*this, worker, next_rank_ + index, state.rules, staged ? *staged : state.sum);
-      result<void> outcome = body(index, task);
-      task.finished();
-      const bool skip = staged && !outcome;
-      // A conflict between two inputs is no fault of either, so it is never skipped.
-      if (staged && outcome) outcome = state.sum.absorb(*staged);
-      if (outcome) return;
-      const std::lock_guard lock(mutex_);
-      if (skip) {
-        skipped.emplace_back(index, outcome.error());
-      } else if (index < first_failed) {
-        first_failed = index;
-        failure = outcome.error();
-      }
-    });
-    next_rank_ += count;
-    std::sort(skipped.begin(), skipped.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
-    for (const auto& each : skipped) skipped_.push_back(each.second);
-    if (failure) return *failure;
-    return {};
-  }
+  /// Whether any good input named a source file, wanted or not.
+  bool saw_path() const noexcept { return saw_path_; }
 
-  /// For a bad input found outside a task: lists it with keep_going, and otherwise gives the error back.
-  result<void> skip(const error& cause) {
-    if (!options_.keep_going) return cause;
-    skipped_.push_back(cause);
-    return {};
-  }
+  /// As batch::run(). With keep_going, a task that fails adds nothing.
+  result<void> run(std::string_view stage, std::size_t count, const task_body& body);
 
-  /// Joins what the threads hold. Call it after the last task that puts records.
-  result<coverage> join(merger partial_result::* kind) {
-    std::vector<merger*> parts;
-    for (worker_state& worker : workers_) {
-      workers_[0].rules.take_uses_of(worker.rules);
-      parts.push_back(&(worker.sum.*kind));
-    }
-    return merger_access::take_all(parts, threads_);
-  }
-
-  /// Complete after join().
-  const path_rules& rules() const noexcept { return workers_[0].rules; }
-
-  void flush_warnings() {
-    for (const error& cause : skipped_)
-      warn(options_.on_warning, warning_kind::skipped, cause.message + "; skipped", cause.where);
-    skipped_.clear();
-    warnings_.flush(options_.on_warning);
+  void warn_of_newer_sources() {
+    if (newer_sources_.empty()) return;
+    const auto& [source, built] = *newer_sources_.begin();
+    on_warning()({warning_kind::newer_source,
+                  concat("this source is newer than ", built, ", so its counts may stand on the wrong lines"),
+                  {source},
+                  newer_sources_.size()});
   }
 
  private:
   friend class load_task;
   static constexpr std::uint64_t steps_per_task = 1000;
-  static constexpr std::uint64_t last_rank = largest_count;
 
-  struct worker_state {
-    worker_state(const load_options& options, const warning_handler& on_warning) : rules(options), sum(on_warning) {}
-    path_rules rules;
-    partial_result sum;
-  };
-
-  void advance(std::uint64_t steps) {
-    if (!options_.on_progress || steps == 0) return;
+  void check_age(const source_file& source, const input_scope& input) {
+    // Some file systems keep times to two seconds, and a copied tree gets its times in any order.
+    constexpr std::chrono::seconds slack(2);
+    if (!source.modified || !input.built || *source.modified <= *input.built + slack) return;
     const std::lock_guard lock(mutex_);
-    progress_.done += steps;
-    options_.on_progress(progress_);
+    std::string& built = newer_sources_.try_emplace(source.path, input.name).first->second;
+    if (input.name < built) built = input.name;
   }
 
   const load_options& options_;
-  std::size_t threads_;
-  warning_log warnings_;
-  std::deque<worker_state> workers_;
-  std::vector<error> skipped_;
-  std::uint64_t next_rank_ = 0;
+  source_tree tree_;
+  path_rules rules_;
+  shared_sum reported_;
+  shared_sum compiled_;
+  std::atomic<bool> saw_path_{false};
   std::mutex mutex_;
-  progress progress_;
+  /// Each with the notes or binary that is older.
+  std::map<std::string, std::string> newer_sources_;
 };
 
-inline const load_options& load_task::options() const noexcept { return context_.options(); }
+/// One piece of work on one thread. Paths given to it are as recorded, and already folded.
+class load_task {
+ public:
+  load_task(load_context& context, batch_task& task) : context_(context), task_(task) {}
 
-inline read_options load_task::reading(std::string name) const {
-  return {std::move(name), context_.warnings_.handler(rank_), options().limits};
-}
+  load_context& context() const noexcept { return context_; }
+  const load_options& options() const noexcept { return context_.options(); }
+  std::size_t worker() const noexcept { return task_.worker(); }
+  void reached(std::uint64_t done, std::uint64_t total) {
+    if (!is_survey()) task_.reached(done, total);
+  }
+  result<void> skip(const error& cause) { return task_.skip(cause); }
 
-inline void load_task::reached(std::uint64_t done, std::uint64_t total) {
-  const std::uint64_t steps = std::max(steps_reported_, done * load_context::steps_per_task / total);
-  context_.advance(steps - std::exchange(steps_reported_, steps));
+  /// Options for a reader of the named input.
+  read_options reading(std::string name) const {
+    read_options usual = task_.reading(std::move(name));
+    if (is_survey()) usual.on_warning = [](const warning&) {};
+    return usual;
+  }
+
+  /// Says which input the following records are from. Several tasks may share a scope, once it is filled in.
+  void enter(std::shared_ptr<input_scope> input) noexcept { scope_ = std::move(input); }
+  input_scope& enter(const input_entry& from) { return *(scope_ = std::make_shared<input_scope>(from)); }
+  const std::shared_ptr<input_scope>& scope() const noexcept { return scope_; }
+
+  /// Whether this task only lists paths, and so wants none.
+  bool is_survey() const noexcept { return listing_ != nullptr; }
+
+  /// The file that a path stands for, or null if it can be skipped.
+  const source_file* place(std::string_view recorded) {
+    if (is_survey()) listing_->emplace(recorded);
+    if (is_survey() || options().stop.stop_requested()) return nullptr;
+    saw_path_ = true;
+    std::string path = scope_->base_folder.empty() ? std::string(recorded) : join_path(scope_->base_folder, recorded);
+    std::optional<std::string> moved = context_.rules_.move(path);
+    const source_file& file =
+        moved ? context_.tree_.find(std::move(*moved))
+              : scope_->locate(std::move(path), context_.tree_, [this] { return survey(); }, on_warning_);
+    return context_.rules_.wants(file) ? &file : nullptr;
+  }
+  bool wants(std::string_view recorded) { return place(recorded) != nullptr; }
+
+  /// Drops the record unless it is wanted.
+  result<void> put(const file_view& file, origin from) {
+    const source_file* const source = file.empty() ? nullptr : place(file.path);
+    return source == nullptr ? context_.check_stop() : put(file, *source, from);
+  }
+
+  result<void> put(file_view file, const source_file& source, origin from) {
+    if (options().markers || options().shows_source) context_.check_age(source, *scope_);
+    file.path = source.path;
+    return put_placed(file, from);
+  }
+
+  /// For a record whose path came from place().
+  result<void> put_placed(file_view file, origin from) {
+    if (!scope_->test_name.empty()) file.test_name = scope_->test_name;
+    if (!options().test_names) file.test_name = {};
+    if (!options().keep_going) return context_.sum(from).put(file);
+    return staged_.try_emplace(from, context_.on_shared_warning()).first->second.put(file);
+  }
+
+  template <reader<file_view> Reader>
+  result<void> read(Reader&& records, origin from) {
+    const source_file* source = nullptr;
+    const auto wanted = [&](std::string_view recorded) { return (source = place(recorded)) != nullptr; };
+    for (;;) {
+      COVKIT_ASSIGN(const file_view* file, next_if(records, wanted));
+      if (file == nullptr) return {};
+      COVKIT_TRY(put(*file, *source, from));
+    }
+  }
+
+ private:
+  friend class load_context;
+
+  /// Sorted, and each once.
+  std::vector<std::string> survey() {
+    std::set<std::string> paths;
+    load_task lister(context_, task_);
+    lister.listing_ = &paths;
+    if (scope_->survey) scope_->survey(lister);
+    return {paths.begin(), paths.end()};
+  }
+
+  result<void> commit() {
+    if (saw_path_) context_.saw_path_ = true;
+    task_.insist();  // A conflict between two inputs is no fault of either.
+    for (auto& [from, part] : staged_) COVKIT_TRY(feed_sum(part.take(), context_.sum(from)));
+    return {};
+  }
+
+  static result<void> feed_sum(const coverage& part, shared_sum& into) {
+    for (const file_view& file : part.files()) COVKIT_TRY(into.put(file));
+    return {};
+  }
+
+  load_context& context_;
+  batch_task& task_;
+  warning_handler on_warning_ = task_.reading({}).on_warning;
+  std::shared_ptr<input_scope> scope_ = std::make_shared<input_scope>();
+  std::set<std::string>* listing_ = nullptr;
+  bool saw_path_ = false;
+  /// With keep_going, the records wait here until the task has succeeded.
+  std::map<origin, merger> staged_;
+};
+
+inline result<void> load_context::run(std::string_view stage, std::size_t count, const task_body& body) {
+  return batch::run(stage, count, [&](std::size_t index, batch_task& step) -> result<void> {
+    load_task task(*this, step);
+    COVKIT_TRY(body(index, task));
+    return task.commit();
+  });
 }
 
 }  // namespace covkit::detail

@@ -45,13 +45,15 @@ class file_pairer {
     for (const input_entry* file : data) add_data(*file);
     for (const object_files& each : objects) {
       const std::string beside = concat(stem(each.notes.path), ".gcda");
-      const bool searched = !each.notes.folder.empty();
-      if (!searched && path_exists(beside)) add_data({beside});
+      const bool named = each.notes.folder.empty() && !each.notes.in_memory;
+      if (named && !seen_paths_.contains(join_path(here_, beside)) && path_exists(beside))
+        add_data(each.notes.beside(beside));
     }
   }
 
  private:
   static std::string_view stem(std::string_view path) noexcept {
+    if (path.ends_with(".gz")) path = path.substr(0, path.rfind('.'));
     const std::size_t dot = base_name(path).rfind('.');
     return dot == std::string_view::npos ? path : path.substr(0, path.size() - base_name(path).size() + dot);
   }
@@ -67,17 +69,18 @@ class file_pairer {
   void add_notes(const input_entry& file) {
     const auto [at, fresh] = by_key_.emplace(key_of(file.path), objects.size());
     if (!fresh) return;
-    by_name_[base_name(at->first)].push_back({at->first, objects.size()});
+    by_name_[base_name(at->first)].all.push_back({at->first, objects.size()});
     objects.push_back({file, {}});
   }
 
   void find_notes_beside(const input_entry& data) {
-    if (by_key_.contains(key_of(data.path))) return;
-    if (const std::string notes = concat(stem(data.path), ".gcno"); path_exists(notes)) add_notes({notes});
+    if (data.in_memory || by_key_.contains(key_of(data.path))) return;
+    if (const std::string notes = concat(stem(data.path), ".gcno"); path_exists(notes)) add_notes(data.beside(notes));
   }
 
   void add_data(const input_entry& data) {
-    if (!seen_data_.insert(join_path(here_, data.path)).second) return;
+    const std::string path = join_path(here_, data.path);
+    if (!data.in_memory && !seen_paths_[path].insert(data.test_name).second) return;
     const auto beside = by_key_.find(key_of(data.path));
     const result<std::size_t> object = beside != by_key_.end() ? beside->second : find_moved(data);
     if (object) {
@@ -90,8 +93,21 @@ class file_pairer {
   struct candidate {
     std::string_view key;
     std::size_t object;
-    std::optional<std::optional<std::uint32_t>> stamp = {};  // Read when first needed.
+    std::optional<std::uint32_t> stamp = {};
   };
+
+  /// The notes of one base name.
+  struct namesakes {
+    std::vector<candidate> all;
+    /// Their stamps are read when they are first needed.
+    bool sorted = false;
+  };
+
+  /// By stamp, and then by path from its end, so that the best fits for a data file are its neighbours.
+  static bool sorts_before(const candidate& a, const candidate& b) noexcept {
+    if (a.stamp != b.stamp) return a.stamp < b.stamp;
+    return std::lexicographical_compare(a.key.rbegin(), a.key.rend(), b.key.rbegin(), b.key.rend());
+  }
 
   result<std::size_t> find_moved(const input_entry& data) {
     std::string key = key_of(data.path);
@@ -104,17 +120,25 @@ class file_pairer {
           concat("found no ", base_name(key), ".gcno for it; if the data was moved, name the build folder too"),
           {data.name()}};
     }
-    if (found->second.size() == 1) return found->second.front().object;
+    if (found->second.all.size() == 1) return found->second.all.front().object;
     return choose(data, key, found->second);
   }
 
-  result<std::size_t> choose(const input_entry& data, std::string_view key, std::vector<candidate>& candidates) const {
+  result<std::size_t> choose(const input_entry& data, std::string_view key, namesakes& notes) const {
+    std::vector<candidate>& all = notes.all;
+    if (!std::exchange(notes.sorted, true)) {
+      for (candidate& each : all) each.stamp = stamp_of(objects[each.object].notes);
+      std::sort(all.begin(), all.end(), sorts_before);
+    }
     const std::optional<std::uint32_t> stamp = stamp_of(data);
+    const auto place = static_cast<std::size_t>(
+        std::lower_bound(all.begin(), all.end(), candidate{key, 0, stamp}, sorts_before) - all.begin());
+    constexpr std::size_t reach = 2;  // One for the best fit on that side, and one to see a tie.
     std::pair<bool, std::size_t> best;
     std::vector<std::size_t> winners;
-    for (candidate& each : candidates) {
-      if (!each.stamp) each.stamp.emplace(stamp_of(objects[each.object].notes));
-      const std::pair<bool, std::size_t> fit(*each.stamp == stamp, common_folders(key, each.key));
+    for (std::size_t i = place - std::min(place, reach); i < std::min(place + reach, all.size()); ++i) {
+      const candidate& each = all[i];
+      const std::pair<bool, std::size_t> fit(each.stamp == stamp, common_folders(key, each.key));
       if (fit > best) winners.clear();
       if (fit >= best) winners.push_back(each.object);
       best = std::max(best, fit);
@@ -141,8 +165,8 @@ class file_pairer {
 
   std::string here_;
   std::map<std::string, std::size_t> by_key_;  // By absolute path without the extension.
-  std::map<std::string_view, std::vector<candidate>> by_name_;
-  std::set<std::string> seen_data_;
+  std::map<std::string_view, namesakes> by_name_;
+  std::map<std::string, std::set<std::string>> seen_paths_;  // Data files, with the test names they came under.
 };
 
 }  // namespace covkit::detail::gcov

@@ -1,13 +1,14 @@
-// From what the user named (files, folders, @lists, "-") to a list of files.
+// One file or run of bytes in a batch, and the lists that name such files.
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <covkit/codec/inflate.hpp>
 #include <covkit/io/detail/folder.hpp>
 #include <covkit/io/text_file.hpp>
 
@@ -19,10 +20,41 @@ struct input_entry {
   std::string folder = {};
   /// Held only for what cannot be opened a second time, such as a pipe.
   std::optional<input_file> content = {};
+  /// The caller gave bytes, so `path` is no place on the disk and nothing may be looked for beside it.
+  bool in_memory = false;
+  std::string test_name = {};
+  std::string base_folder = {};
+  std::uint64_t weight = 1;
+  covkit::limits limits = {};
 
-  std::string name() const { return path == "-" ? "standard input" : path; }
-  result<input_file> open(read_mode mode) const {
+  std::string name() const { return path == "-" && !in_memory ? "standard input" : path; }
+
+  /// Makes this an entry over the caller's bytes, without copying them.
+  void borrow(std::string_view bytes) {
+    content = input_file({}, bytes, false);
+    in_memory = true;
+  }
+
+  /// Another file that is read as this one is.
+  input_entry beside(std::string other_path) const {
+    return {std::move(other_path), {}, {}, false, test_name, base_folder, weight, limits};
+  }
+
+  /// Whether the bytes are gone once they have been read.
+  bool is_pipe() const { return !content && (path == "-" || !is_regular_file(path)); }
+
+  result<input_file> open_packed(read_mode mode) const {
     return content ? result<input_file>(*content) : input_file::open(path, mode);
+  }
+
+  /// With gzip and UTF-16 undone.
+  result<input_file> open(read_mode mode) const {
+    COVKIT_ASSIGN(input_file file, open_packed(mode));
+    if (is_gzip(file.bytes())) {
+      COVKIT_ASSIGN(std::string plain, gunzip(file.bytes(), {name(), {}, limits}));
+      file = input_file(std::move(plain));
+    }
+    return decode_text(std::move(file), name());
   }
 };
 
@@ -38,37 +70,6 @@ inline result<std::vector<std::string>> read_list(const std::string& path) {
     if (!name.empty() && name.front() != '#') names.emplace_back(name);
   }
   return names;
-}
-
-struct expanded_inputs {
-  std::vector<input_entry> files;
-  std::vector<std::string> empty_folders;
-};
-
-/// Folders are searched for the names that are `wanted`. A list may name folders, but no further list.
-inline result<expanded_inputs> expand_inputs(const std::vector<std::string>& names,
-                                             const std::function<bool(std::string_view name)>& wanted,
-                                             walk_options walk = {}) {
-  expanded_inputs all;
-  const auto add = [&](const std::string& name) -> result<void> {
-    if (name == "-" || !is_folder(name)) {
-      all.files.push_back({name});
-      return {};
-    }
-    COVKIT_ASSIGN(std::vector<std::string> found, find_files(name, wanted, walk));
-    if (found.empty()) all.empty_folders.push_back(name);
-    for (std::string& path : found) all.files.push_back({std::move(path), name});
-    return {};
-  };
-  for (const std::string& name : names) {
-    if (name.size() > 1 && name.front() == '@' && !path_exists(name)) {
-      COVKIT_ASSIGN(const std::vector<std::string> listed, read_list(name.substr(1)));
-      for (const std::string& each : listed) COVKIT_TRY(add(each));
-    } else {
-      COVKIT_TRY(add(name));
-    }
-  }
-  return all;
 }
 
 }  // namespace covkit::detail

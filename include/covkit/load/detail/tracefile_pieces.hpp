@@ -16,14 +16,16 @@
 
 namespace covkit::detail {
 
-/// How much of a tracefile is read before its memory is given back.
-inline constexpr std::size_t release_step = std::size_t{1} << 22;
+/// How much of a tracefile a thread reads before it gives the memory back. All threads together hold about 8 MiB.
+constexpr std::size_t release_step(std::size_t threads) noexcept {
+  return (std::size_t{8} << 20) / std::clamp<std::size_t>(threads, 2, 32);
+}
 
 /// The fields of the TN records that hold across seams. Each piece is searched once, by the first thread to ask.
 class piece_test_names {
  public:
-  piece_test_names(input_file file, const std::vector<std::string_view>& texts)
-      : file_(std::move(file)), pieces_(texts.size()) {
+  piece_test_names(input_file file, const std::vector<std::string_view>& texts, std::size_t step)
+      : file_(std::move(file)), step_(step), pieces_(texts.size()) {
     for (std::size_t i = 0; i + 1 < texts.size(); ++i) pieces_[i].unsearched = texts[i];
   }
 
@@ -32,9 +34,9 @@ class piece_test_names {
     piece& asked = pieces_[index];
     const std::lock_guard lock(asked.mutex);
     // Pages that go back must be mapped in again for the reader, which pays only for a large piece.
-    const bool large = asked.unsearched.size() > release_step;
+    const bool large = asked.unsearched.size() > step_;
     for (std::string_view& rest = asked.unsearched; !rest.empty() && !asked.last;) {
-      const std::size_t start = rest.size() > release_step ? rest.rfind('\n', rest.size() - release_step) + 1 : 0;
+      const std::size_t start = rest.size() > step_ ? rest.rfind('\n', rest.size() - step_) + 1 : 0;
       asked.last = tracefile::last_test_name(rest.substr(start));
       if (large) file_.release(rest.substr(start));
       rest = rest.substr(0, start);
@@ -57,23 +59,13 @@ class piece_test_names {
   };
 
   input_file file_;
+  std::size_t step_;
   std::vector<piece> pieces_;
 };
 
-struct tracefile_piece {
-  std::string name;
-  input_file file;
-  std::string_view text;
-  /// Null for a whole file.
-  std::shared_ptr<piece_test_names> test_names = {};
-  std::size_t index = 0;
-};
-
-/// Enough pieces for `threads`. The search for their seams uses `searchers` threads.
-inline std::vector<tracefile_piece> cut_tracefile(const std::string& name, const input_file& file, std::size_t threads,
-                                                  std::size_t searchers = 1) {
+/// Enough pieces for `threads`. The search for their seams uses `searchers`.
+inline std::vector<std::string_view> cut_tracefile(std::string_view whole, std::size_t threads, const crew& searchers) {
   constexpr std::size_t smallest_piece = std::size_t{1} << 20;
-  const std::string_view whole = file.bytes();
   const std::size_t size = std::max(whole.size() / (8 * threads), smallest_piece);
   // Each stretch of that size but the first gives its first seam, or 0.
   std::vector<std::size_t> seams(threads == 1 ? 0 : std::max(whole.size() / size, std::size_t{1}) - 1);
@@ -86,10 +78,7 @@ inline std::vector<tracefile_piece> cut_tracefile(const std::string& name, const
   std::vector<std::string_view> texts(seams.size());
   for (std::size_t i = 0; i < seams.size(); ++i) texts[i] = whole.substr(0, seams[i]).substr(i == 0 ? 0 : seams[i - 1]);
 
-  const auto test_names = texts.size() == 1 ? nullptr : std::make_shared<piece_test_names>(file, texts);
-  std::vector<tracefile_piece> pieces(texts.size());
-  for (std::size_t i = 0; i < texts.size(); ++i) pieces[i] = {name, file, texts[i], test_names, i};
-  return pieces;
+  return texts;
 }
 
 }  // namespace covkit::detail

@@ -23,6 +23,16 @@ inline std::size_t first_seam(std::string_view text) noexcept {
   return text.size() - rest.size();
 }
 
+/// The offset after the last whole line that ends a section, or 0.
+inline std::size_t last_seam(std::string_view text) noexcept {
+  constexpr std::string_view end = "\nend_of_record";
+  for (std::size_t at = text.size(); (at = text.substr(0, at).rfind(end)) != std::string_view::npos;) {
+    std::string_view rest = text.substr(at + end.size());
+    if (consume(rest, "\n") || consume(rest, "\r\n")) return text.size() - rest.size();
+  }
+  return 0;
+}
+
 /// Whether a reader that has passed `line` stands at the start of a record.
 constexpr bool precedes_record(std::string_view line) noexcept {
   do {

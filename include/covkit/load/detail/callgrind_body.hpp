@@ -9,18 +9,20 @@
 #include <covkit/calls/baseline.hpp>
 #include <covkit/calls/executed_code.hpp>
 #include <covkit/load/call_graph.hpp>
-#include <covkit/load/detail/context.hpp>
+#include <covkit/load/callgrind.hpp>
+#include <covkit/load/detail/call_inputs.hpp>
+#include <covkit/load/detail/format_steps.hpp>
 
 namespace covkit::detail {
-
-inline bool is_callgrind(std::string_view text) { return callgrind::is_profile(text); }
 
 /// What ran in the wanted files, under their final paths.
 inline result<coverage> read_executed(load_task& task, const input_entry& from) {
   const read_options reading = task.reading(from.name());
-  call_merger sum({.on_warning = reading.on_warning});
-  COVKIT_TRY(add_call_profile(sum, from, task.options().mode, reading));
-  executed_code files(sum.take());
+  COVKIT_ASSIGN(const call_graph graph, calls::read_call_profile(from, task.options().mode, false, reading));
+  task.enter(from).survey = [graph](load_task& lister) {
+    static_cast<void>(lister.read(executed_code(graph), origin::report));
+  };
+  executed_code files(graph);
   merger placed(reading.on_warning);
   for (bool first = true;; first = false) {
     COVKIT_ASSIGN(const file_view* const next, files.next());
@@ -30,9 +32,9 @@ inline result<coverage> read_executed(load_task& task, const input_entry& from) 
              "the profile names no source file; was the program built with -g?", {reading.name});
       return placed.take();
     }
-    if (const std::optional<std::string> path = task.place(next->path)) {
+    if (const source_file* const source = task.place(next->path)) {
       file_view file = *next;
-      file.path = *path;
+      file.path = source->path;
       COVKIT_TRY(placed.put(file));
     }
   }
@@ -50,3 +52,8 @@ inline result<void> load_callgrind(load_context& context, const std::vector<inpu
 }
 
 }  // namespace covkit::detail
+
+COVKIT_API covkit::input_format covkit::formats::callgrind() {
+  static constexpr detail::format_steps steps{.read_against = detail::load_callgrind};
+  return {"callgrind", [](std::string_view bytes) { return detail::callgrind::is_profile(bytes); }, {}, {}, &steps};
+}

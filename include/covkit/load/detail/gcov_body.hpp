@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <numeric>
 #include <string>
 #include <string_view>
@@ -13,8 +14,9 @@
 #include <covkit/format/gcov/json_reader.hpp>
 #include <covkit/format/gcov/reader.hpp>
 #include <covkit/format/gcov/text_reader.hpp>
-#include <covkit/load/detail/context.hpp>
+#include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/gcov_pairs.hpp>
+#include <covkit/load/gcov.hpp>
 
 namespace covkit::detail {
 namespace gcov {
@@ -47,51 +49,63 @@ inline std::string guess_compile_folder(const std::string& file, const std::vect
   return std::string(best);
 }
 
-inline covkit::gcov::reader_options reader_options_for(const load_options& options) {
-  return {options.base_folder.empty() ? "" : absolute_path(options.base_folder), !options.exception_branches};
+inline covkit::gcov::reader_options reader_options_for(const load_task& task) {
+  const load_options& options = task.options();
+  std::string folder = task.scope()->base_folder;
+  if (folder.empty() && !options.base_folder.empty()) folder = absolute_path(options.base_folder);
+  return {std::move(folder), !options.exception_branches};
 }
 
-/// Reads one object. With keep_going, data files that are bad go to `skipped`, and the object counts if any is good.
+/// Reads one object. With keep_going, bad data files are skipped, and the object counts if any is good.
 class object_capture {
  public:
-  object_capture(load_task& task, const object_files& files, std::vector<error>& skipped)
-      : task_(task), files_(files), skipped_(skipped), options_(task.reading(files.notes.name())) {}
+  object_capture(load_task& task, const object_files& files)
+      : task_(task), files_(files), options_(task.reading(files.notes.name())) {}
 
   result<void> run() {
     COVKIT_ASSIGN(const input_file notes, files_.notes.open(task_.options().mode));
     const read_options quiet{options_.name, {}, options_.limits};
     notes_reader start(quiet);
     COVKIT_TRY(start.open(notes.bytes()));
+    if (files_.data.empty()) by_test_[files_.notes.test_name];
     for (const input_entry& data : files_.data) {
-      const result<void> added = add_data(data, start.header());
-      if (!added && !task_.options().keep_going) return added.error();
-      if (!added) skipped_.push_back(added.error());
+      if (const result<void> added = add_data(data, start.header()); !added) COVKIT_TRY(task_.skip(added.error()));
     }
-    if (!files_.data.empty() && counters_.empty()) return {};
-    covkit::gcov::reader_options how = reader_options_for(task_.options());
-    if (how.base_folder.empty() && start.folder().empty()) {
+
+    input_scope& scope = task_.enter(files_.notes);
+    covkit::gcov::reader_options how = reader_options_for(task_);
+    if (how.base_folder.empty() && start.folder().empty() && !files_.notes.in_memory) {
       const std::string& path = files_.notes.path;
       how.base_folder = guess_compile_folder(path, relative_names(covkit::gcov::reader(notes.bytes(), {}, quiet)));
       if (how.base_folder.empty()) how.base_folder = parent_path(absolute_path(path));
     }
-    return task_.read(covkit::gcov::reader(notes.bytes(), std::move(counters_), options_, how), origin::compiler);
+    scope.compile_folders = {fold_path(how.base_folder.empty() ? start.folder() : how.base_folder)};
+    if (!files_.notes.in_memory) scope.built = modified_at(files_.notes.path);
+    scope.survey = [notes, quiet, how](load_task& lister) {
+      static_cast<void>(lister.read(covkit::gcov::reader(notes.bytes(), {}, quiet, how), origin::compiler));
+    };
+    for (auto& [test_name, counters] : by_test_) {
+      scope.test_name = test_name;
+      COVKIT_TRY(task_.read(covkit::gcov::reader(notes.bytes(), std::move(counters), options_, how), origin::compiler));
+    }
+    return {};
   }
 
  private:
   result<void> add_data(const input_entry& data, const header& notes) {
-    COVKIT_ASSIGN(const input_file file, data.open(task_.options().mode));
+    COVKIT_ASSIGN(const input_file file, data.open(read_mode::locked));
     COVKIT_ASSIGN(covkit::gcov::profile more, covkit::gcov::profile::read(file.bytes(), task_.reading(data.name())));
     COVKIT_TRY(check_stamp(notes, profile_access::store(more), options_));
-    if (!counters_.empty()) return counters_.add(more, 1, options_.on_warning);
-    counters_ = std::move(more);
+    covkit::gcov::profile& sum = by_test_[data.test_name.empty() ? files_.notes.test_name : data.test_name];
+    if (!sum.empty()) return sum.add(more, 1, options_.on_warning);
+    sum = std::move(more);
     return {};
   }
 
   load_task& task_;
   const object_files& files_;
-  std::vector<error>& skipped_;
   read_options options_;
-  covkit::gcov::profile counters_;
+  std::map<std::string, covkit::gcov::profile> by_test_;
 };
 
 /// Object files differ a thousandfold in size, and a large one that starts last would leave the other threads idle.
@@ -118,17 +132,21 @@ inline result<void> load_gcov(load_context& context, const std::vector<input_ent
   const gcov_objects wanted = context.options().objects;
   gcov::file_pairer pairs(files, wanted != gcov_objects::baseline);
   for (const error& each : pairs.unpaired) COVKIT_TRY(context.skip(each));
-  if (wanted == gcov_objects::executed)
-    std::erase_if(pairs.objects, [](const auto& each) { return each.data.empty(); });
-  const std::vector<std::size_t> order = gcov::largest_first(pairs.objects);
-  std::vector<std::vector<error>> skipped(order.size());
-  COVKIT_TRY(context.run("solving", order.size(), [&](std::size_t index, load_task& task) {
-    return gcov::object_capture(task, pairs.objects[order[index]], skipped[order[index]]).run();
-  }));
-  for (const std::vector<error>& of_object : skipped) {
-    for (const error& each : of_object) COVKIT_TRY(context.skip(each));
+  const auto never_ran = [](const gcov::object_files& each) { return each.data.empty(); };
+  if (wanted == gcov_objects::executed) std::erase_if(pairs.objects, never_ran);
+  if (wanted == gcov_objects::all && !pairs.objects.empty() &&
+      std::all_of(pairs.objects.begin(), pairs.objects.end(), never_ran)) {
+    const input_entry& notes = pairs.objects.front().notes;
+    warn(context.on_warning(), warning_kind::no_counters,
+         "there are notes but not one .gcda file, so all counts are 0; run the tests, or also name the folder where "
+         "GCOV_PREFIX sent their data",
+         {notes.folder.empty() ? notes.name() : notes.folder});
   }
-  return {};
+
+  const std::vector<std::size_t> order = gcov::largest_first(pairs.objects);
+  return context.run("solving", order.size(), [&](std::size_t index, load_task& task) {
+    return gcov::object_capture(task, pairs.objects[order[index]]).run();
+  });
 }
 
 inline bool is_gcov_text(std::string_view text) {
@@ -140,14 +158,26 @@ inline bool is_gcov_text(std::string_view text) {
   return gcov::annotated_rows::source_name(row) || gcov::intermediate_rows::source_name(row);
 }
 
-inline result<void> read_gcov_text(load_task& task, const input_entry& from, std::string_view text) {
-  covkit::gcov::reader_options how = gcov::reader_options_for(task.options());
-  const read_options options = task.reading(from.name());
+inline result<void> read_gcov_text(input_reading& input) {
+  load_task& task = task_reading::of(input).task();
+  const input_entry& from = task_reading::of(input).entry();
+  const std::string_view text = input.bytes();
+  covkit::gcov::reader_options how = gcov::reader_options_for(task);
+  const read_options options = input.options();
   if (gcov::is_json(text)) return task.read(covkit::gcov::json_reader(text, options, how), origin::compiler);
-  if (how.base_folder.empty()) {
+  if (how.base_folder.empty() && !from.in_memory) {
     how.base_folder = gcov::guess_compile_folder(from.path, gcov::relative_names(covkit::gcov::text_reader(text)));
   }
   return task.read(covkit::gcov::text_reader(text, options, how), origin::compiler);
 }
 
 }  // namespace covkit::detail
+
+COVKIT_API covkit::input_format covkit::formats::gcov() {
+  static constexpr detail::format_steps steps{.from = detail::origin::compiler, .read_together = detail::load_gcov};
+  return {"gcov", detail::is_gcov_file, {}, {".gcno", ".gcda"}, &steps};
+}
+
+COVKIT_API covkit::input_format covkit::formats::gcov_text() {
+  return {"gcov-text", detail::is_gcov_text, detail::read_gcov_text};
+}

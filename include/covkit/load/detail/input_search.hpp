@@ -1,0 +1,118 @@
+// From what the user named (files, folders, @lists, "-" and bytes) to the files of a batch.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <covkit/load/detail/batch.hpp>
+#include <covkit/load/detail/inputs.hpp>
+#include <covkit/load/profile_options.hpp>
+
+namespace covkit::detail {
+
+struct folder_search {
+  /// A folder is searched for the names that end in one of these.
+  std::vector<std::string> endings = {};
+  /// Added to the message about a folder that holds none.
+  std::string_view advice = {};
+  bool subfolders = true;
+  bool follow_links = false;
+  /// Whether it is no error to find no file at all.
+  bool allow_empty = false;
+};
+
+inline bool has_ending(std::string_view name, const std::vector<std::string>& endings) {
+  return std::any_of(endings.begin(), endings.end(), [&](const std::string& end) { return name.ends_with(end); });
+}
+
+inline std::vector<input_entry> weighted_entries(const std::vector<profile_input>& inputs) {
+  std::vector<input_entry> named;
+  named.reserve(inputs.size());
+  for (const profile_input& each : inputs) named.push_back({.path = each.path, .weight = each.weight});
+  return named;
+}
+
+class input_finder {
+ public:
+  input_finder(batch& work, folder_search search) : batch_(work), search_(std::move(search)) {}
+
+  /// A list may name folders, but no further list. An empty folder is a warning, unless there is no file at all.
+  result<std::vector<input_entry>> find(std::vector<input_entry> named) {
+    for (input_entry& each : named) {
+      each.limits = batch_.options().limits;
+      const bool is_list = !each.in_memory && each.path.size() > 1 && each.path[0] == '@' && !path_exists(each.path);
+      COVKIT_TRY(is_list ? add_list(each) : add(std::move(each)));
+    }
+    if (files_.empty() && !empty_folders_.empty() && !search_.allow_empty) return empty_folders_.front();
+    for (const error& each : empty_folders_) {
+      if (!batch_.skip(each)) warn(batch_.on_warning(), warning_kind::empty_folder, each.message, each.where);
+    }
+    if (searched_ && sources_ > 1) drop_repeats();
+    return std::move(files_);
+  }
+
+ private:
+  result<void> add_list(const input_entry& list) {
+    COVKIT_ASSIGN(std::vector<std::string> names, read_list(list.path.substr(1)));
+    for (std::string& name : names) COVKIT_TRY(add(list.beside(std::move(name))));
+    return {};
+  }
+
+  result<void> add(input_entry named) {
+    ++sources_;
+    if (named.in_memory || named.path == "-" || !is_folder(named.path)) {
+      files_.push_back(std::move(named));
+      return {};
+    }
+    COVKIT_TRY(batch_.check_stop());
+    searched_ = true;
+    const auto wanted = [this](std::string_view name) { return has_ending(name, search_.endings); };
+    walk_options walk{search_.subfolders, search_.follow_links};
+    if (batch_.options().keep_going)
+      walk.on_unlisted = [this](const error& cause) { static_cast<void>(batch_.skip(cause)); };
+    COVKIT_ASSIGN(std::vector<std::string> found, find_files(named.path, wanted, walk));
+    if (found.empty()) empty_folders_.push_back(holds_nothing(named.path));
+    for (std::string& path : found) files_.emplace_back(named.beside(std::move(path))).folder = named.path;
+    return {};
+  }
+
+  error holds_nothing(const std::string& folder) const {
+    const std::vector<std::string>& endings = search_.endings;
+    std::string text = endings.empty() ? "this is a folder" : "the folder holds no ";
+    for (std::size_t i = 0; i < endings.size(); ++i) {
+      text += concat(i == 0 ? "" : i + 1 < endings.size() ? ", " : " or ", endings[i]);
+    }
+    return {error_code::no_data, concat(text, endings.empty() ? "" : " file", search_.advice), {folder}};
+  }
+
+  /// A search does not add a file that is there already. One that the user names twice does count twice.
+  void drop_repeats() {
+    std::set<std::tuple<std::string, std::string, std::uint64_t>> seen;
+    std::string folder;
+    std::string real_folder;
+    const auto is_new = [&](const input_entry& file) {
+      const std::string_view parent = parent_path(file.path);
+      if (real_folder.empty() || parent != folder) real_folder = real_path((folder = parent).empty() ? "." : folder);
+      return seen.emplace(join_path(real_folder, base_name(file.path)), file.test_name, file.weight).second;
+    };
+    for (const input_entry& file : files_) {
+      if (file.folder.empty() && !file.in_memory) is_new(file);
+    }
+    std::erase_if(files_, [&](const input_entry& file) { return !file.folder.empty() && !is_new(file); });
+  }
+
+  batch& batch_;
+  folder_search search_;
+  std::vector<input_entry> files_;
+  std::vector<error> empty_folders_;
+  std::size_t sources_ = 0;
+  bool searched_ = false;
+};
+
+}  // namespace covkit::detail

@@ -1,0 +1,241 @@
+// The steps of load(): find the inputs, give each to its format, and join what they gave.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/io/detail/input_stream.hpp>
+#include <covkit/load/detail/final_steps.hpp>
+#include <covkit/load/detail/inflow.hpp>
+#include <covkit/load/detail/input_search.hpp>
+#include <covkit/load/loader.hpp>
+
+namespace covkit {
+
+namespace detail {
+
+class loader {
+ public:
+  loader(const load_options& options, const input_formats& table)
+      : options_(options), table_(table), context_(options) {}
+
+  result<coverage> run(const std::vector<input>& inputs) {
+    result<coverage> loaded = context_.finish(read_all(inputs));
+    if (loaded) context_.rules().warn_unused();
+    return loaded;
+  }
+
+ private:
+  /// What the first pass leaves of an input.
+  struct remainder {
+    /// Set if the file waits to be read together with others.
+    const input_format* format = nullptr;
+    std::vector<input_piece> pieces = {};
+  };
+
+  result<coverage> read_all(const std::vector<input>& inputs) {
+    COVKIT_TRY(find(inputs));
+    COVKIT_TRY(
+        context_.run("reading", files_.size(), [this](std::size_t i, load_task& task) { return read(i, task); }));
+    COVKIT_TRY(read_pieces());
+    for (const input_format& format : table_) {
+      const auto read_together = steps_of(format).read_together;
+      if (read_together == nullptr) continue;
+      if (const auto files = members(format); !files.empty()) COVKIT_TRY(read_together(context_, files));
+    }
+    COVKIT_ASSIGN(coverage all, take_sums(context_, {}));
+    for (const input_format& format : table_) {
+      const auto read_against = steps_of(format).read_against;
+      const auto files = members(format);
+      if (read_against == nullptr || files.empty()) continue;
+      COVKIT_TRY(read_against(context_, files, all));
+      COVKIT_ASSIGN(all, take_sums(context_, all));
+    }
+    if (!context_.saw_path() && !options_.allow_empty) {
+      return error{error_code::no_data, "the input holds no coverage data", {inputs.size() == 1 ? inputs[0].name : ""}};
+    }
+    context_.warn_of_newer_sources();
+    return options_.exception_branches ? all : drop_exception_branches(all);
+  }
+
+  result<void> find(const std::vector<input>& inputs) {
+    folder_search search{{},
+                         "; name reports such as tracefiles one by one",
+                         options_.subfolders,
+                         options_.follow_links,
+                         options_.allow_empty};
+    for (const input_format& format : table_) {
+      search.endings.insert(search.endings.end(), format.endings.begin(), format.endings.end());
+    }
+    std::vector<input_entry> named;
+    for (const input& each : inputs) {
+      named.push_back({each.name, {}, {}, false, each.test_name, each.base_folder});
+      if (each.bytes) named.back().borrow(*each.bytes);
+    }
+    COVKIT_ASSIGN(files_, input_finder(context_, std::move(search)).find(std::move(named)));
+    left_.resize(files_.size());
+    return {};
+  }
+
+  result<void> read(std::size_t index, load_task& task) {
+    const input_entry& from = files_[index];
+    // A build tree has thousands of files, which are not opened twice.
+    if (const input_format* format = from.folder.empty() ? nullptr : by_ending(from.path); format && !format->read) {
+      left_[index].format = format;
+      return {};
+    }
+    task.enter(from);
+    if (from.is_pipe()) {
+      COVKIT_ASSIGN(files_[index].content, read_pipe(from, task));
+      if (!from.content) return {};
+    }
+    COVKIT_ASSIGN(std::optional<input_file> file, from.open_packed(options_.mode));
+    if (is_gzip(file->bytes())) {
+      inflow arriving([&](std::string_view start) { return stream_for(from, start, task); });
+      COVKIT_TRY(gunzip(file->bytes(), arriving, task.reading(from.name())));
+      COVKIT_ASSIGN(file, arriving.finish());
+      if (!file) return {};
+    }
+    COVKIT_ASSIGN(file, decode_text(*file, from.name()));
+    return read_whole(index, task, *file);
+  }
+
+  /// The whole content, or nothing if it was streamed.
+  result<std::optional<input_file>> read_pipe(const input_entry& from, load_task& task) const {
+    COVKIT_ASSIGN(input_stream pipe, input_stream::open(from.path));
+    std::string block(inflow::block_size, '\0');
+    COVKIT_ASSIGN(std::size_t got, pipe.read(block));
+    stream_reader stream = got == block.size() ? stream_for(from, block, task) : stream_reader();
+    if (!stream)
+      return pipe.whole(read_mode::copy, {block.data(), got}).transform([](input_file all) {
+        return std::optional(std::move(all));
+      });
+    inflow arriving([&](std::string_view) { return std::move(stream); });
+    while (got != 0) {
+      COVKIT_TRY(arriving.write({block.data(), got}));
+      COVKIT_ASSIGN(got, pipe.read(block));
+    }
+    return arriving.finish();
+  }
+
+  stream_reader stream_for(const input_entry& from, std::string_view start, load_task& task) const {
+    const input_format* const format = recognise(start, table_);
+    if (format == nullptr || steps_of(*format).open_stream == nullptr) return {};
+    task.scope()->survey = survey_of(*format, from, input_file(std::string(start)));
+    return steps_of(*format).open_stream(task);
+  }
+
+  static std::function<void(load_task&)> survey_of(const input_format& format, const input_entry& from,
+                                                   const input_file& file) {
+    return [&format, &from, file](load_task& lister) {
+      task_reading reading(lister, from, file, steps_of(format).from);
+      static_cast<void>(format.read(reading));  // Any error shows again when the input is read in earnest.
+    };
+  }
+
+  result<void> read_whole(std::size_t index, load_task& task, const input_file& file) {
+    input_entry& from = files_[index];
+    // The name decides last, so that a damaged file gets its error from the right reader.
+    const input_format* format = recognise(file.bytes(), table_);
+    if (format == nullptr) format = by_ending(from.path);
+    if (format == nullptr && trim(without_bom(file.bytes())).empty()) {
+      warn(task.reading({}).on_warning, warning_kind::empty_input, "the file is empty; was its test killed?",
+           {from.name()});
+      return {};
+    }
+    if (format == nullptr) format = last_resort();
+    if (format == nullptr) return unknown_format(from, file.bytes());
+    if (!format->read) {
+      left_[index].format = format;
+      return {};
+    }
+    from.content.reset();
+    task.scope()->survey = survey_of(*format, from, file);
+    const format_steps& steps = steps_of(*format);
+    // With few inputs, only pieces keep all threads busy. With keep_going a file must fail as a whole.
+    if (steps.cut != nullptr && files_.size() < 2 * context_.threads() && !options_.keep_going) {
+      left_[index].pieces = steps.cut(task, file, context_.workers().at_most(context_.threads() / files_.size()));
+      if (!left_[index].pieces.empty()) return {};
+    }
+    task_reading reading(task, from, file, steps.from);
+    return format->read(reading);
+  }
+
+  const input_format* by_ending(std::string_view name) const {
+    const auto fits = [&](const input_format& format) { return has_ending(name, format.endings); };
+    const auto found = std::find_if(table_.begin(), table_.end(), fits);
+    return found == table_.end() ? nullptr : &*found;
+  }
+
+  const input_format* last_resort() const {
+    const auto takes_all = [](const input_format& format) { return steps_of(format).is_last_resort; };
+    const auto found = std::find_if(table_.begin(), table_.end(), takes_all);
+    return found == table_.end() ? nullptr : &*found;
+  }
+
+  error unknown_format(const input_entry& from, std::string_view bytes) const {
+    std::string names;
+    for (const input_format& format : table_) names += concat(format.name, ", ");
+    return {error_code::unsupported,
+            concat("expected one of the formats ", names, "found ", excerpt(bytes)),
+            {from.name()}};
+  }
+
+  result<void> read_pieces() {
+    std::vector<input_piece> all;
+    for (remainder& each : left_) {
+      for (input_piece& piece : std::exchange(each.pieces, {})) all.push_back(std::move(piece));
+    }
+    // A file is unmapped with its last piece.
+    return context_.run("reading", all.size(),
+                        [&](std::size_t i, load_task& task) { return std::exchange(all[i], {})(task); });
+  }
+
+  std::vector<input_entry> members(const input_format& format) {
+    std::vector<input_entry> found;
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      if (left_[i].format != &format) continue;
+      left_[i].format = nullptr;
+      found.push_back(std::move(files_[i]));
+    }
+    return found;
+  }
+
+  const load_options& options_;
+  const input_formats& table_;
+  load_context context_;
+  std::vector<input_entry> files_;
+  std::vector<remainder> left_;
+};
+
+COVKIT_API result<coverage> load_inputs(const std::vector<input>& inputs, const load_options& options,
+                                        const input_formats& table) {
+  for (const input_format& format : table) {
+    if (format.read || format.steps != nullptr) continue;
+    return error{error_code::argument, concat("the format ", excerpt(format.name), " has no read function")};
+  }
+  return loader(options, table).run(inputs);
+}
+
+}  // namespace detail
+
+COVKIT_API result<coverage> load(const std::vector<std::string>& names, const load_options& options,
+                                 const input_formats& table) {
+  std::vector<input> inputs;
+  inputs.reserve(names.size());
+  for (const std::string& name : names) inputs.push_back({name});
+  return detail::load_inputs(inputs, options, table);
+}
+
+COVKIT_API bool is_selected(std::string_view path, const load_options& options) {
+  const std::string root = options.root.empty() ? "" : detail::absolute_path(options.root);
+  return detail::path_rules(options, root).selects(path, detail::join_path(root, path, detail::dot_dot::keep));
+}
+
+}  // namespace covkit

@@ -1,0 +1,89 @@
+// The caller's rules for source paths in load(): first they move a path, then they keep or drop its file.
+//
+// Each path is judged once. Safe to call from several threads.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <covkit/algorithm/detail/path_patterns.hpp>
+#include <covkit/load/detail/source_tree.hpp>
+#include <covkit/load/options.hpp>
+
+namespace covkit::detail {
+
+class path_rules {
+ public:
+  path_rules(const load_options& options, std::string_view root)
+      : options_(options),
+        root_(root),
+        mapper_(options.map),
+        map_used_(options.map.size()),
+        include_(options.include),
+        exclude_(options.exclude) {}
+
+  /// Nothing if neither `map` nor `rename` changes the path.
+  std::optional<std::string> move(std::string_view recorded) {
+    std::optional<std::string> path;
+    if (std::optional<path_mapper::moved_path> moved = mapper_.move(recorded)) {
+      map_used_[moved->rule].store(true, std::memory_order_relaxed);
+      path = std::move(moved->path);
+    }
+    if (!options_.rename) return path;
+    std::string renamed = fold_path(options_.rename(path ? *path : recorded));
+    return path || renamed != recorded ? std::optional(std::move(renamed)) : std::nullopt;
+  }
+
+  bool wants(const source_file& file) {
+    using choice = source_file::choice;
+    if (file.chosen == choice::open) {
+      const bool kept = selects(file.spelling, file.path) && (!options_.keep || options_.keep(file.path));
+      file.chosen = kept ? choice::wanted : choice::dropped;
+    }
+    return file.chosen == choice::wanted;
+  }
+
+  /// A pattern may match the path as it was recorded, as it is in the result, or as a report prints it.
+  bool selects(std::string_view spelling, std::string_view path) {
+    if (include_.empty() && exclude_.empty()) return true;
+    const std::string shown = shown_name(root_, path);
+    const auto matches = [&](pattern_list& patterns) {
+      bool any = patterns.matches(path);
+      if (spelling != path) any |= patterns.matches(spelling);
+      if (shown != path) any |= patterns.matches(shown);
+      return any;
+    };
+    const std::lock_guard lock(mutex_);
+    const bool included = include_.empty() || matches(include_);
+    return !matches(exclude_) && included;
+  }
+
+  void warn_unused() const {
+    std::vector<std::string_view> unused;
+    for (std::size_t i = 0; i < map_used_.size(); ++i) {
+      if (!map_used_[i]) unused.emplace_back(options_.map[i].from);
+    }
+    if (!unused.empty()) {
+      warn(options_.on_warning, warning_kind::unused_mapping,
+           unmatched_list("mapped folder", unused) + " the start of no source path");
+    }
+    include_.warn_unused(options_.on_warning);
+    exclude_.warn_unused(options_.on_warning);
+  }
+
+ private:
+  const load_options& options_;
+  std::string root_;
+  path_mapper mapper_;
+  std::vector<std::atomic<bool>> map_used_;
+  std::mutex mutex_;
+  pattern_list include_;
+  pattern_list exclude_;
+};
+
+}  // namespace covkit::detail

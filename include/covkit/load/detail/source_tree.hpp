@@ -1,0 +1,91 @@
+// What the disk says of source paths: whether a file is there, and which one it is once links are followed.
+//
+// Each path and each folder is looked at once. Safe to call from several threads.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include <covkit/io/detail/folder.hpp>
+#include <covkit/model/source_path.hpp>
+
+namespace covkit::detail {
+
+struct source_file {
+  enum class choice : std::uint8_t { open, wanted, dropped };
+
+  /// As it was asked for.
+  std::string_view spelling;
+  /// For the result. It is the spelling, unless a link hides that the file lies below the root.
+  std::string path;
+  /// The same for all spellings of one file.
+  std::string identity;
+  /// Nothing if the file is not on the disk.
+  std::optional<file_time> modified;
+  /// What the filters made of it.
+  mutable std::atomic<choice> chosen{choice::open};
+};
+
+class source_tree {
+ public:
+  /// With no root the disk is never asked, and every spelling is a file of its own.
+  explicit source_tree(std::string_view root)
+      : root_(root.empty() ? "" : absolute_path(root)), real_root_(is_local_path(root_) ? real_path(root_) : "") {}
+
+  /// Absolute, or empty.
+  const std::string& root() const noexcept { return root_; }
+
+  /// The reference stays valid.
+  const source_file& find(std::string spelling) {
+    const std::lock_guard lock(mutex_);
+    const auto [at, fresh] = files_.try_emplace(std::move(spelling));
+    if (fresh) describe(at->first, at->second);
+    return at->second;
+  }
+
+  /// A folder's path from the root, if it lies below that: empty for the root itself.
+  std::optional<std::string> folder_below_root(std::string_view folder) {
+    if (real_root_.empty()) return std::nullopt;
+    const std::string whole = join_path(root_, folder, dot_dot::keep);
+    const std::lock_guard lock(mutex_);
+    const auto below = is_local_path(whole) ? path_below(real_folder(whole), real_root_) : std::nullopt;
+    return below ? std::optional<std::string>(*below) : std::nullopt;
+  }
+
+ private:
+  void describe(const std::string& spelling, source_file& file) {
+    file.spelling = spelling;
+    file.path = spelling;
+    if (root_.empty()) return;
+    file.identity = comparable_path(root_, spelling);
+    const std::string whole = join_path(root_, with_separator(spelling, '/'), dot_dot::keep);
+    if (is_local_path(whole)) file.modified = modified_at(whole);
+    if (!file.modified) return;
+    const std::string real =
+        is_link(whole) ? real_path(whole) : join_path(real_folder(parent_path(whole)), base_name(whole));
+    const auto below = real_root_.empty() ? std::nullopt : path_below(real, real_root_);
+    std::string identity = comparable_path(root_, below.value_or(real));
+    if (below && identity != file.identity) file.path = is_absolute(spelling) ? identity : std::string(*below);
+    file.identity = std::move(identity);
+  }
+
+  const std::string& real_folder(std::string_view folder) {
+    const auto [at, fresh] = real_folders_.try_emplace(std::string(folder));
+    if (fresh) at->second = real_path(folder);
+    return at->second;
+  }
+
+  std::string root_;
+  std::string real_root_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, source_file> files_;
+  std::unordered_map<std::string, std::string> real_folders_;
+};
+
+}  // namespace covkit::detail
