@@ -23,7 +23,7 @@ TEST_CASE("builder: points come out sorted, and those of one identity are added"
   CHECK(file.functions.keys[0] == function{"f", 3, 8, side::both});
   CHECK(file.functions.counts[0] == largest_count);
   CHECK(file.branches.keys[1] == branch{.line = 2, .kind = branch_kind::exception, .evaluated = true});
-  CHECK(summarize(file) == totals{{3, 3}, {1, 1}, {1, 0}});
+  CHECK(summarize(file) == totals{.lines = {3, 3}, .functions = {1, 1}, .branches = {1, 0}, .instances = {1, 1}});
   testing::check_contains(heard.of("saturated"), "a.c");
 }
 

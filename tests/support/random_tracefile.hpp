@@ -26,9 +26,8 @@ inline point_counts counts_of(const covkit::coverage& data) {
     };
     add(file.lines, [](std::uint32_t line) { return concat("line ", line); });
     add(file.functions, [](const covkit::function& key) { return concat("function ", key.name); });
-    add(file.branches, [](const covkit::branch& key) {
-      return concat("branch ", key.line, ',', key.block, ',', key.text.empty() ? concat(key.id) : concat(key.text));
-    });
+    add(file.branches,
+        [](const covkit::branch& key) { return concat("branch ", key.line, ',', key.block, ',', key.id); });
     add(file.conditions,
         [](const covkit::condition& key) { return concat("condition ", key.line, key.sense ? 't' : 'f', key.index); });
   }
@@ -49,6 +48,7 @@ class tracefile_maker {
       for (std::uint64_t records = below(2) == 0 ? 2 : 250; records != 0; --records)
         text += record(covkit::detail::concat(path, ' ', test, ' '));
       text += "end_of_record\n";
+      named_branches_.clear();
     }
     return text;
   }
@@ -82,15 +82,18 @@ class tracefile_maker {
       return concat("MCDC:", line, below(9) == 0 ? ",U2," : ",2,", sense, ',', count, ",1,", texts[below(3)], '\n');
     }
     const char* const marks[] = {"", "", "", "e", "f", "U"};
-    const char* const ids[] = {"0", "1", "f(x, y)"};
-    const std::string id = ids[below(3)];
-    expected_[concat(file, "branch ", line, ",0,", id)] += count;
-    return concat("BRDA:", line, ',', marks[below(6)], "0,", id, ',', count == 0 && below(2) == 0 ? "-" : concat(count),
-                  '\n');
+    // Block 1 has named branches, which go by their position in the section.
+    const char* const names[] = {"a", "f(x, y)"};
+    const std::uint64_t block = below(3) / 2;
+    const std::uint64_t id = block == 0 ? below(2) : named_branches_[line]++;
+    expected_[concat(file, "branch ", line, ',', block, ',', id)] += count;
+    return concat("BRDA:", line, ',', marks[below(6)], block, ',', block == 0 ? concat(id) : names[below(2)], ',',
+                  count == 0 && below(2) == 0 ? "-" : concat(count), '\n');
   }
 
   std::mt19937_64 random_;
   point_counts expected_;
+  std::map<std::uint64_t, std::uint64_t> named_branches_;  // How many each line has so far.
 };
 
 }  // namespace testing

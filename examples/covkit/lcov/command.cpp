@@ -1,6 +1,7 @@
 // covkit lcov: carries out the operation that the command line names.
 #include <cstdio>
 
+#include <covkit/algorithm/merge.hpp>
 #include <covkit/algorithm/sets.hpp>
 #include <covkit/format/lcov/writer.hpp>
 #include <covkit/io/output_file.hpp>

@@ -145,7 +145,7 @@ class list_table {
   }
 
   std::string cells(const covkit::totals& sum) const {
-    const covkit::tally kinds[] = {sum.lines, sum.functions, sum.branches};
+    const covkit::tally kinds[] = {sum.lines, sum.instances, sum.branches};
     std::string text;
     for (std::size_t i = 0; i < numbers_.size(); ++i) {
       text += concat('|', rate_cell(kinds[i]), ' ', number_cell(kinds[i].found, numbers_[i]));
@@ -161,7 +161,7 @@ class list_table {
 
 std::string summary_text(const covkit::totals& sum, bool with_conditions) {
   return concat("Summary coverage rate:\n", summary_row("lines", sum.lines, "line"),
-                summary_row("functions", sum.functions, "function"), summary_row("branches", sum.branches, "branch"),
+                summary_row("functions", sum.instances, "function"), summary_row("branches", sum.branches, "branch"),
                 with_conditions ? summary_row("conditions", sum.conditions, "condition") : "");
 }
 

@@ -8,8 +8,10 @@
 #include <covkit/algorithm/checksums.hpp>
 #include <covkit/algorithm/demangle.hpp>
 #include <covkit/algorithm/markers.hpp>
+#include <covkit/algorithm/merge.hpp>
 #include <covkit/io/detail/folder.hpp>
 #include <covkit/io/sources.hpp>
+#include <covkit/model/detail/point_filter.hpp>
 
 #include "../console.hpp"
 #include "../inputs.hpp"

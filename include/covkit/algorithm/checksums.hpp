@@ -2,65 +2,20 @@
 // The checksum is lcov's: the MD5 of the line without its end, in base64 without padding.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include <covkit/algorithm/merge.hpp>
-#include <covkit/codec/md5.hpp>
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/core/linkage.hpp>
 #include <covkit/core/source_provider.hpp>
+#include <covkit/model/coverage.hpp>
 
 namespace covkit {
-namespace detail {
-
-inline std::string checksum_of_line(std::string_view line) {
-  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  const md5_digest digest = md5(line);
-  const auto byte = [&](std::size_t i) { return i < 16 ? (digest[i / 4] >> (8 * (i % 4))) & 0xffU : 0U; };
-  std::string text;
-  for (std::size_t bit = 0; bit < 128; bit += 6) {
-    text += alphabet[((byte(bit / 8) << 8 | byte(bit / 8 + 1)) >> (10 - bit % 8)) & 0x3fU];
-  }
-  return text;
-}
-
-/// Lines past the end of the source get none.
-inline std::vector<line_checksum> checksums_of(std::span<const std::uint32_t> lines, std::string_view source,
-                                               string_arena& storage) {
-  std::vector<line_checksum> checksums;
-  std::uint32_t next = 1;
-  for (const std::uint32_t line : lines) {
-    for (; next < line && !source.empty(); ++next) take_until(source, '\n');
-    if (source.empty()) break;
-    if (line != next) continue;
-    checksums.push_back({next++, storage.keep(checksum_of_line(take_until(source, '\n')))});
-  }
-  return checksums;
-}
-
-}  // namespace detail
 
 /// `source` gives the text of a source file. Files for which it gives nothing stay as they are, with one warning
 /// for all.
-inline result<coverage> add_checksums(const coverage& data, const source_provider& source,
-                                      const warning_handler& on_warning = {}) {
-  warning missing{warning_kind::missing_source, "cannot read this source file, so its lines get no checksums", {}, 0};
-  merger marked;
-  for (file_view file : data.files()) {
-    detail::string_arena storage;
-    std::vector<line_checksum> checksums;
-    if (const std::optional<std::string> text = source(file.path)) {
-      file.checksums = checksums = detail::checksums_of(file.lines.keys, *text, storage);
-    } else if (missing.count++ == 0) {
-      missing.where.file = file.path;
-    }
-    COVKIT_TRY(marked.put(file));
-  }
-  if (missing.count != 0 && on_warning) on_warning(missing);
-  return marked.take();
-}
+COVKIT_API result<coverage> add_checksums(const coverage& data, const source_provider& source,
+                                          const warning_handler& on_warning = {});
 
 }  // namespace covkit
+
+#ifndef COVKIT_COMPILED
+#include <covkit/algorithm/detail/checksums_body.hpp>
+#endif

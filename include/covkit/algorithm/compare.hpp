@@ -32,6 +32,7 @@ struct compared_file {
   std::vector<category> conditions = {};
   /// Without unreachable points. All zeros for a file that is executed_only.
   category_totals counts = {};
+  std::vector<category> regions = {};
 };
 
 struct compare_options {

@@ -1,29 +1,17 @@
 // Renames C++ functions to what they are called in the source.
 #pragma once
 
-#include <covkit/algorithm/merge.hpp>
-#include <covkit/core/detail/demangle.hpp>
-#include <covkit/model/file_builder.hpp>
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/core/linkage.hpp>
+#include <covkit/model/coverage.hpp>
 
 namespace covkit {
 
 /// Functions whose names become equal, such as the variants of one constructor, add up.
-inline result<coverage> demangle_functions(const coverage& data, const warning_handler& on_warning = {}) {
-  merger renamed;
-  file_builder functions;
-  for (file_view file : data.files()) {
-    detail::string_arena names;
-    functions.start(file);
-    for (std::size_t i = 0; i < file.functions.size(); ++i) {
-      function key = file.functions.keys[i];
-      key.name = names.keep(detail::demangle(key.name));
-      functions.add(key, file.functions.counts[i]);
-    }
-    COVKIT_ASSIGN(const file_view* folded, functions.finish(on_warning));
-    file.functions = folded->functions;
-    COVKIT_TRY(renamed.put(file));
-  }
-  return renamed.take();
-}
+COVKIT_API result<coverage> demangle_functions(const coverage& data, const warning_handler& on_warning = {});
 
 }  // namespace covkit
+
+#ifndef COVKIT_COMPILED
+#include <covkit/algorithm/detail/demangle_body.hpp>
+#endif

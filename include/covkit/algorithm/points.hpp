@@ -1,10 +1,9 @@
-// Drops whole kinds of point from a coverage, or names the test that it belongs to.
+// Drops whole kinds of point from a coverage.
 #pragma once
 
-#include <string_view>
 #include <vector>
 
-#include <covkit/core/diagnostics.hpp>
+#include <covkit/algorithm/merge.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/model/coverage.hpp>
 
@@ -16,9 +15,6 @@ COVKIT_API coverage drop_points(const coverage& data, const std::vector<point_ki
 
 /// The same for one record, which may be left empty.
 COVKIT_API file_view drop_points(file_view file, const std::vector<point_kind>& kinds) noexcept;
-
-/// One record per source file, under this test name: the sum over the names that it had.
-COVKIT_API coverage with_test_name(const coverage& data, std::string_view name, const warning_handler& on_warning = {});
 
 }  // namespace covkit
 

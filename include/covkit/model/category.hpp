@@ -1,10 +1,11 @@
-// What became of a line, function, branch or condition between a base run and the current one.
+// What became of a point between a base run and the current one.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
+#include <covkit/model/detail/point_kinds.hpp>
 #include <covkit/model/totals.hpp>
 
 namespace covkit {
@@ -67,12 +68,13 @@ struct category_totals {
   category_counts functions = {};
   category_counts branches = {};
   category_counts conditions = {};
+  category_counts regions = {};
+  /// Function records, where `functions` counts the functions of the source.
+  category_counts instances = {};
 
   category_totals& operator+=(const category_totals& other) noexcept {
-    lines += other.lines;
-    functions += other.functions;
-    branches += other.branches;
-    conditions += other.conditions;
+    detail::for_each_kind([&](auto kind) { kind.of(*this) += kind.of(other); });
+    instances += other.instances;
     return *this;
   }
   friend bool operator==(const category_totals&, const category_totals&) = default;

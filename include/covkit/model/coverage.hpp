@@ -11,18 +11,15 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/string_arena.hpp>
 #include <covkit/core/result.hpp>
-#include <covkit/model/detail/column.hpp>
 #include <covkit/model/file_view.hpp>
 
 namespace covkit {
 namespace detail {
 
-struct coverage_storage {
+/// The part of a coverage_storage that reading needs.
+struct coverage_records {
   std::vector<file_view> files;
-  std::vector<columns> data;
-  string_arena text;
 };
 
 }  // namespace detail
@@ -40,12 +37,12 @@ class coverage {
     }
 
    private:
-    std::shared_ptr<const detail::coverage_storage> storage_;
+    std::shared_ptr<const detail::coverage_records> storage_;
     std::span<const file_view> rest_;
   };
 
   coverage() = default;
-  explicit coverage(std::shared_ptr<const detail::coverage_storage> storage) noexcept : storage_(std::move(storage)) {}
+  explicit coverage(std::shared_ptr<const detail::coverage_records> storage) noexcept : storage_(std::move(storage)) {}
 
   /// Sorted by path, then test name. Functions are sorted by start line, then name. None is empty.
   std::span<const file_view> files() const noexcept {
@@ -64,7 +61,11 @@ class coverage {
   reader read() const noexcept { return reader(*this); }
 
  private:
-  std::shared_ptr<const detail::coverage_storage> storage_;
+  std::shared_ptr<const detail::coverage_records> storage_;
 };
 
 }  // namespace covkit
+
+#ifndef COVKIT_COMPILED
+#include <covkit/core/counters.hpp>  // Programs may count on getting it from here.
+#endif

@@ -11,6 +11,7 @@
 
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/diagnostics.hpp>
+#include <covkit/model/detail/branch_positions.hpp>
 #include <covkit/model/detail/column.hpp>
 #include <covkit/model/detail/conflicts.hpp>
 
@@ -25,20 +26,31 @@ class file_builder {
   void start(const file_view& about) noexcept {
     view_ = about;
     data_.clear();
+    has_named_branches_ = false;
   }
 
   void add_line(std::uint32_t line, std::uint64_t count) { data_.lines.push(line, count); }
   void add(const function& key, std::uint64_t count) { data_.functions.push(key, count); }
-  void add(const branch& key, std::uint64_t count) { data_.branches.push(key, count); }
+  /// If a block's named branches all have the id 0, they are numbered in the order in which their names first came.
+  void add(const branch& key, std::uint64_t count) {
+    if (!key.text.empty()) has_named_branches_ = true;
+    data_.branches.push(key, count);
+  }
   void add(const condition& key, std::uint64_t count) { data_.conditions.push(key, count); }
+  void add(const code_region& key, std::uint64_t count) { data_.regions.push(key, count); }
   void add(const line_checksum& checksum) { data_.checksums.push_back(checksum); }
 
   /// The view is valid until the builder is next changed. Fails if a line has two checksums.
   result<const file_view*> finish(const warning_handler& on_warning = {}) {
-    bool saturated = data_.lines.sort_and_fold(line_scratch_);
-    saturated |= data_.branches.sort_and_fold(branch_scratch_);
-    saturated |= data_.conditions.sort_and_fold(condition_scratch_);
-    saturated |= fold_functions(on_warning);
+    if (has_named_branches_) detail::number_by_name(data_.branches.keys);
+    bool saturated = false;
+    detail::for_each_kind([&]<class Kind>(Kind) {
+      if constexpr (Kind::id == point_kind::functions) {
+        saturated |= fold_functions(on_warning);
+      } else {
+        saturated |= Kind::of(data_).sort_and_fold(Kind::of(strays_));
+      }
+    });
     if (saturated) detail::warn_saturated(on_warning, view_.path);
     COVKIT_TRY(fold_checksums());
     view_ = data_.view(view_);
@@ -86,15 +98,15 @@ class file_builder {
   file_view view_;
   detail::columns data_;
   detail::hash_index names_;
-  std::vector<std::pair<std::uint32_t, std::uint64_t>> line_scratch_;
-  std::vector<std::pair<branch, std::uint64_t>> branch_scratch_;
-  std::vector<std::pair<condition, std::uint64_t>> condition_scratch_;
+  detail::per_kind<detail::stray_points> strays_;
+  bool has_named_branches_ = false;
 };
 
 namespace detail {
 
 struct builder_access {
   static columns& data(file_builder& builder) noexcept { return builder.data_; }
+  static bool has_named_branches(const file_builder& builder) noexcept { return builder.has_named_branches_; }
   static file_view& about(file_builder& builder) noexcept { return builder.view_; }
 };
 

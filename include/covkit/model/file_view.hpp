@@ -13,24 +13,49 @@
 namespace covkit {
 
 /// What coverage counts. A point is one line, one function, and so on.
-enum class point_kind : std::uint8_t { lines, functions, branches, conditions };
+enum class point_kind : std::uint8_t { lines, functions, branches, conditions, regions };
 
 /// Where a function of a HIP program runs. `unknown` for all other code.
 enum class side : std::uint8_t { unknown = 0, host = 1, device = 2, both = 3 };
 
-/// Identified by its name. A line of 0 is unknown.
+/// One function of the compiled program, so each instance of a template is one. Identified by its name.
+/// A line or column of 0 is unknown.
 struct function {
   std::string_view name = {};
   std::uint32_t start_line = 0;
   std::uint32_t end_line = 0;
   covkit::side side = covkit::side::unknown;
+  /// Tells apart functions that start on one line.
+  std::uint32_t start_column = 0;
 
   friend bool operator==(const function&, const function&) = default;
 };
 
 enum class branch_kind : std::uint8_t { plain, fallthrough, exception };
 
-/// One way out of a decision. Identified by line, block, id and text; the rest are marks.
+/// The value of its condition for which a branch is taken.
+enum class branch_sense : std::uint8_t { unknown, when_true, when_false };
+
+/// Where the text of a condition is. Columns count bytes from 1, and all zeros is unknown.
+/// The numbers are short because a large program has millions of branches.
+struct column_range {
+  std::uint16_t start = 0;
+  /// One past the last byte.
+  std::uint16_t end = 0;
+  /// How many lines below its start the text ends.
+  std::uint16_t more_lines = 0;
+
+  /// Unknown if a number does not fit.
+  static constexpr column_range of(std::uint32_t first, std::uint32_t past_last, std::uint32_t below = 0) noexcept {
+    if ((first | past_last | below) > UINT16_MAX) return {};
+    return {static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(past_last),
+            static_cast<std::uint16_t>(below)};
+  }
+
+  friend bool operator==(const column_range&, const column_range&) = default;
+};
+
+/// One way out of a decision. Identified by line, block and id; the rest are marks.
 struct branch {
   std::uint32_t line = 0;
   std::uint32_t block = 0;
@@ -40,8 +65,12 @@ struct branch {
   bool evaluated = true;
   /// Kept, but left out of totals.
   bool unreachable = false;
-  /// Some tools name a branch instead of numbering it; `id` is then 0.
+  /// Some tools name a branch instead of numbering it; `id` is then its position in its block.
   std::string_view text = {};
+  column_range columns = {};
+  branch_sense sense = branch_sense::unknown;
+  /// The compiler folded the condition to a constant, as in `while (0)`. A tracefile keeps it, but it is in no rate.
+  bool folded = false;
 
   friend bool operator==(const branch&, const branch&) = default;
 };
@@ -55,8 +84,22 @@ struct condition {
   /// Kept, but left out of totals.
   bool unreachable = false;
   std::string_view text = {};
+  column_range columns = {};
 
   friend bool operator==(const condition&, const condition&) = default;
+};
+
+/// A stretch of source text that runs as a whole, such as one arm of `?:`. Regions may nest. Identified by all its
+/// members. Columns count bytes from 1, and the end column is one past the last byte.
+struct code_region {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::uint32_t end_line = 0;
+  std::uint32_t end_column = 0;
+  /// Tells apart regions of one extent, such as those inside one use of a macro.
+  std::uint32_t index = 0;
+
+  friend bool operator==(const code_region&, const code_region&) = default;
 };
 
 /// A digest of a source line's text, which tells revisions apart.
@@ -81,8 +124,8 @@ struct column_view {
 /// 2.2 writes functions as FNL and FNA.
 enum class tracefile_dialect : std::uint8_t { lcov1, lcov2_0, lcov2_2 };
 
-/// Borrows everything. No identity occurs twice. Lines, checksums, branches and conditions are
-/// sorted by identity, a true sense before a false one; functions are in any order.
+/// Borrows everything. No identity occurs twice. Functions are in any order, and all else is sorted by identity,
+/// with a true sense before a false one, and a region before those inside it.
 /// A file_builder makes a view that keeps these rules from data that does not.
 struct file_view {
   std::string_view path = {};
@@ -99,8 +142,11 @@ struct file_view {
   /// The source knew only of code that ran, as a Callgrind profile does. Such a file has no
   /// denominator and no part in any rate, until it is merged with one that has.
   bool executed_only = false;
+  column_view<code_region> regions = {};
 
-  bool empty() const noexcept { return lines.empty() && functions.empty() && branches.empty() && conditions.empty(); }
+  bool empty() const noexcept {
+    return lines.empty() && functions.empty() && branches.empty() && conditions.empty() && regions.empty();
+  }
 };
 
 }  // namespace covkit

@@ -26,7 +26,7 @@ TEST_CASE("lcov: the forced 1.x form has only what lcov 1.16 reads, and says wha
   warning_list heard;
   CHECK(to_tracefile(parse_tracefile(every_record), {tracefile_dialect::lcov1, heard.handler()}) ==
         "TN:unit\nSF:/a.c\nFN:1,f<a, b>\nFN:1,g\nFN:6,h\nFNDA:3,f<a, b>\nFNDA:0,g\nFNDA:0,h\nFNF:3\nFNH:1\n"
-        "BRDA:2,0,0,3\nBRDA:2,0,1,-\nBRDA:3,0,0,3\nBRF:3\nBRH:2\nDA:1,3,sum\nDA:2,0\nLF:2\nLH:1\nend_of_record\n");
+        "BRDA:2,0,0,3\nBRDA:2,0,1,-\nBRDA:3,0,1,3\nBRF:3\nBRH:2\nDA:1,3,sum\nDA:2,0\nLF:2\nLH:1\nend_of_record\n");
   check_contains(heard.of("dropped"), "MC/DC");
   check_contains(heard.of("dropped"), "unreachable");
 }
@@ -69,6 +69,7 @@ TEST_CASE("lcov: each producer's file gives the totals that the producer printed
     if (name == "llvm-cov-22.info") printed.functions.found = 6;  // It counts start lines, not names.
     totals ours = summarize(parse_tracefile(read_data("lcov/producers/" + name)));
     ours.conditions = {};
+    ours.functions = std::exchange(ours.instances, {});  // The producers count records.
     CAPTURE(name);
     CHECK(ours == printed);
     ++checked;

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <covkit/algorithm/detail/changed_coverage.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/core/detail/demangle.hpp>
 #include <covkit/model/category.hpp>
@@ -31,6 +32,11 @@ inline std::optional<std::uint32_t> moved_line(const file_patch& change, std::ui
 using partners = std::vector<std::optional<std::size_t>>;
 
 constexpr std::uint32_t on_line(std::uint32_t /*key*/, std::uint32_t line) noexcept { return line; }
+constexpr code_region on_line(code_region key, std::uint32_t line) noexcept {
+  key.end_line += line - key.line;
+  key.line = line;
+  return key;
+}
 template <class Key>
 constexpr Key on_line(Key key, std::uint32_t line) noexcept {
   key.line = line;

@@ -42,6 +42,7 @@ class exclusions {
 
   bool keeps(std::uint32_t line) const noexcept { return !covers(everything, line); }
   bool keeps(const function& key) const noexcept { return keeps(key.start_line); }
+  bool keeps(const code_region& key) const noexcept { return keeps(key.line); }
   bool keeps(const condition& key) const noexcept { return keeps(key.line) && !covers(branches, key.line); }
   bool keeps(const branch& key) const noexcept {
     return keeps(key.line) && !covers(branches, key.line) &&

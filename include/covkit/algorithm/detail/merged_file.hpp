@@ -1,152 +1,29 @@
-// The running sum of one source file's records. Most records have the shape of the last one, so
-// each column first checks for that, and then adds all counts with one vector kernel.
+// The running sum of one source file's records.
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <string_view>
 #include <utility>
 #include <vector>
 
-#include <covkit/core/counters.hpp>
-#include <covkit/core/detail/hash_index.hpp>
-#include <covkit/core/detail/string_arena.hpp>
-#include <covkit/model/detail/column.hpp>
-#include <covkit/model/detail/conflicts.hpp>
+#include <covkit/algorithm/detail/merged_column.hpp>
 
 namespace covkit::detail {
-
-/// The text that a merger owns.
-class text_pool {
- public:
-  /// For text that the merger owns already.
-  static text_pool borrowing() {
-    text_pool pool;
-    pool.borrows_ = true;
-    return pool;
-  }
-
-  std::string_view keep(std::string_view text) { return borrows_ ? text : arena_.keep(text); }
-
-  /// For text that may come again with every input.
-  std::string_view keep_once(std::string_view text) {
-    if (text.empty() || borrows_) return text;
-    const std::uint64_t hash = hash_bytes(text);
-    if (const auto at = index_.find(hash, [&](std::size_t i) { return known_[i] == text; })) return known_[*at];
-    index_.insert(hash, known_.size());
-    return known_.emplace_back(keep(text));
-  }
-
-  void adopt(text_pool&& other) { arena_.adopt(std::move(other.arena_)); }
-  string_arena release() && { return std::move(arena_); }
-
- private:
-  string_arena arena_;
-  hash_index index_;
-  std::vector<std::string_view> known_;
-  bool borrows_ = false;
-};
-
-template <class Key>
-class merged_column {
- public:
-  /// Each function here returns whether a sum saturated.
-  bool add(column_view<Key> from, text_pool& text) {
-    if (from.empty()) return false;
-    if (has_shape_of(from)) {
-      for (std::size_t i = 0; i < from.size(); ++i) unite_keys(sums_.keys[i], from.keys[i], &text);
-      return counters::add(sums_.counts, from.counts);
-    }
-    if (from.size() * lopsided >= sums_.size()) return join(from, &text);
-    // Walking a long column for each short record would take quadratic time, so those queue up.
-    for (std::size_t i = 0; i < from.size(); ++i) queued_.push(owned(from.keys[i], &text), from.counts[i]);
-    return queued_.size() >= sums_.size() && settle();
-  }
-
-  bool settle() {
-    std::vector<std::pair<Key, std::uint64_t>> scratch;
-    bool saturated = queued_.sort_and_fold(scratch);
-    saturated |= join(queued_.view(), nullptr);
-    queued_ = {};
-    return saturated;
-  }
-
-  /// Complete after settle().
-  column<Key>& sums() noexcept { return sums_; }
-
- private:
-  static constexpr std::size_t lopsided = 32;
-
-  /// `text` is null for keys that the pool owns already.
-  static Key owned(Key key, [[maybe_unused]] text_pool* text) {
-    if constexpr (requires { key.text; }) {
-      if (text != nullptr) key.text = text->keep_once(key.text);
-    }
-    return key;
-  }
-
-  static void unite_keys(Key& into, const Key& other, [[maybe_unused]] text_pool* text) {
-    if constexpr (std::is_same_v<Key, condition>) {
-      if (into.text != other.text) return unite(into, owned(other, text));
-    }
-    unite(into, other);
-  }
-
-  bool has_shape_of(column_view<Key> from) const noexcept {
-    if constexpr (std::is_integral_v<Key>) {
-      return std::equal(sums_.keys.begin(), sums_.keys.end(), from.keys.begin(), from.keys.end());
-    } else {
-      return std::equal(sums_.keys.begin(), sums_.keys.end(), from.keys.begin(), from.keys.end(),
-                        [](const Key& a, const Key& b) { return same_identity(a, b); });
-    }
-  }
-
-  [[gnu::flatten]] bool join(column_view<Key> from, text_pool* text) {
-    bool saturated = false;
-    std::size_t fresh = 0;
-    for (std::size_t mine = 0, i = 0; i < from.size(); ++i) {
-      while (mine < sums_.size() && precedes(sums_.keys[mine], from.keys[i])) ++mine;
-      if (mine < sums_.size() && same_identity(sums_.keys[mine], from.keys[i])) {
-        unite_keys(sums_.keys[mine], from.keys[i], text);
-        saturated |= add_count(sums_.counts[mine++], from.counts[i]);
-      } else {
-        ++fresh;
-      }
-    }
-    if (fresh != 0) insert_fresh(from, fresh, text);
-    return saturated;
-  }
-
-  /// Merges from the back, so that it needs no second array.
-  void insert_fresh(column_view<Key> from, std::size_t fresh, text_pool* text) {
-    std::size_t mine = sums_.size();
-    sums_.resize(mine + fresh);
-    for (std::size_t i = from.size(); fresh != 0;) {
-      const Key& key = from.keys[--i];
-      for (; mine != 0 && precedes(key, sums_.keys[mine - 1]); --mine) {
-        sums_.keys[mine - 1 + fresh] = sums_.keys[mine - 1];
-        sums_.counts[mine - 1 + fresh] = sums_.counts[mine - 1];
-      }
-      if (mine != 0 && same_identity(key, sums_.keys[mine - 1])) continue;
-      --fresh;
-      sums_.keys[mine + fresh] = owned(key, text);
-      sums_.counts[mine + fresh] = from.counts[i];
-    }
-  }
-
-  column<Key> sums_;
-  column<Key> queued_;
-};
 
 class merged_file {
  public:
   merged_file(const file_view& first, text_pool& text)
       : about_{.path = text.keep(first.path), .test_name = text.keep_once(first.test_name), .executed_only = true} {}
 
-  const file_view& about() const noexcept { return about_; }
-  /// In no order.
-  std::span<const line_checksum> checksums() const noexcept { return checksums_; }
-  std::size_t function_count() const noexcept { return functions_.size(); }
+  /// All but the points. The checksums are in no order.
+  file_view about() const noexcept {
+    file_view facts = about_;
+    facts.checksums = checksums_;
+    return facts;
+  }
+  bool is_sum_of(const file_view& file) const noexcept {
+    return about_.path == file.path && about_.test_name == file.test_name;
+  }
+  std::size_t function_count() const noexcept { return points_.functions.size(); }
 
   void add(const file_view& from, text_pool& text, const warning_handler& on_warning) {
     if (about_.version.empty()) about_.version = text.keep(from.version);
@@ -158,70 +35,34 @@ class merged_file {
       checksum_index_.insert(checksum.line, checksums_.size());
       checksums_.push_back({checksum.line, text.keep(checksum.text)});
     }
-    bool saturated = lines_.add(from.lines, text);
-    saturated |= branches_.add(from.branches, text);
-    saturated |= conditions_.add(from.conditions, text);
-    saturated |= add_functions(from.functions, text, on_warning);
+    bool saturated = false;
+    for_each_kind([&]<class Kind>(Kind) {
+      if constexpr (Kind::id == point_kind::functions) {
+        saturated |= points_.functions.add(from.functions, text, about_.path, on_warning);
+      } else {
+        saturated |= Kind::of(points_).add(Kind::of(from), text);
+      }
+    });
     if (saturated) warn_saturated(on_warning, about_.path);
   }
 
   /// Functions stay in the order in which they first came.
   columns take(const warning_handler& on_warning) && {
-    bool saturated = lines_.settle();
-    saturated |= branches_.settle();
-    saturated |= conditions_.settle();
+    columns sums;
+    bool saturated = false;
+    for_each_kind([&](auto kind) {
+      saturated |= kind.of(points_).settle();
+      kind.of(sums) = std::move(kind.of(points_).sums());
+    });
     if (saturated) warn_saturated(on_warning, about_.path);
     std::sort(checksums_.begin(), checksums_.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
-    return {std::move(lines_.sums()), std::move(functions_), std::move(branches_.sums()), std::move(conditions_.sums()),
-            std::move(checksums_)};
+    sums.checksums = std::move(checksums_);
+    return sums;
   }
 
  private:
-  bool add_functions(column_view<function> from, text_pool& text, const warning_handler& on_warning) {
-    const auto unite_with = [&](function& mine, const function& other) {
-      if (starts_differ(mine, other)) warn_two_starts(on_warning, about_.path, mine, other);
-      unite(mine, other);
-    };
-    const std::size_t known = functions_.size();
-    std::size_t same = 0;
-    for (; same < std::min(known, from.size()) && functions_.keys[same].name == from.keys[same].name; ++same) {
-      unite_with(functions_.keys[same], from.keys[same]);
-    }
-    bool saturated = counters::add(std::span(functions_.counts).first(same), from.counts.first(same));
-    for (std::size_t i = same, expected = same; i < from.size(); ++i) {
-      const function& key = from.keys[i];
-      std::optional<std::size_t> at = expected;
-      if (expected >= known || functions_.keys[expected].name != key.name) {
-        at = known == 0 ? std::nullopt : find_or_note(key.name);
-      }
-      if (at) {
-        unite_with(functions_.keys[*at], key);
-        saturated |= add_count(functions_.counts[*at], from.counts[i]);
-        expected = *at + 1;
-      } else {
-        functions_.push({text.keep(key.name), key.start_line, key.end_line, key.side}, from.counts[i]);
-      }
-    }
-    return saturated;
-  }
-
-  /// A name that is not found must be pushed next. Names are hashed only once a record departs from the expected order.
-  std::optional<std::size_t> find_or_note(std::string_view name) {
-    for (std::size_t i = function_index_.size(); i < functions_.size(); ++i) {
-      function_index_.insert(hash_bytes(functions_.keys[i].name), i);
-    }
-    const std::uint64_t hash = hash_bytes(name);
-    const auto at = function_index_.find(hash, [&](std::size_t i) { return functions_.keys[i].name == name; });
-    if (!at) function_index_.insert(hash, functions_.size());
-    return at;
-  }
-
   file_view about_;
-  merged_column<std::uint32_t> lines_;
-  merged_column<branch> branches_;
-  merged_column<condition> conditions_;
-  column<function> functions_;
-  hash_index function_index_;
+  per_kind<merged_column> points_;
   std::vector<line_checksum> checksums_;
   hash_index checksum_index_;
 };

@@ -14,25 +14,32 @@ namespace covkit::detail {
 
 class revision_register {
  public:
-  /// Takes note of the record's version and checksums, unless one of them conflicts.
-  result<void> check(const file_view& file) {
+  /// Fails if the record's version or one of its checksums conflicts with what is known.
+  result<void> compare(const file_view& file) const {
     if (file.version.empty() && file.checksums.empty()) return {};
-    auto found = files_.find(file.path);
-    if (found == files_.end()) found = files_.emplace(text_.keep(file.path), revision{}).first;
-    revision& known = found->second;
+    const auto found = files_.find(file.path);
+    if (found == files_.end()) return {};
+    const revision& known = found->second;
     if (!known.version.empty() && !file.version.empty() && known.version != file.version) {
       return different_revisions(file.path, "VER values", known.version, file.version);
     }
-    bool news = false;
     for (const line_checksum& checksum : file.checksums) {
       const auto old = known.checksums.find(checksum.line);
-      news |= old == known.checksums.end();
       if (old != known.checksums.end() && old->second != checksum.text) {
         return checksums_differ(file.path, {checksum.line, old->second}, checksum);
       }
     }
+    return {};
+  }
+
+  /// Takes note of the record's version and checksums, unless one of them conflicts.
+  result<void> check(const file_view& file) {
+    if (file.version.empty() && file.checksums.empty()) return {};
+    COVKIT_TRY(compare(file));
+    auto found = files_.find(file.path);
+    if (found == files_.end()) found = files_.emplace(text_.keep(file.path), revision{}).first;
+    revision& known = found->second;
     if (known.version.empty()) known.version = text_.keep(file.version);
-    if (!news) return {};
     for (const line_checksum& checksum : file.checksums) {
       if (!known.checksums.contains(checksum.line)) known.checksums.emplace(checksum.line, text_.keep(checksum.text));
     }

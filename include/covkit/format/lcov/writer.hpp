@@ -36,7 +36,9 @@ class writer {
  public:
   explicit writer(output_ref out, write_options options = {}) : out_(out), options_(std::move(options)) {}
 
-  result<void> put(const file_view& file) {
+  result<void> put(const file_view& record) {
+    file_view file = record;
+    file.regions = {};  // The format has no record for them.
     if (file.empty()) return {};
     COVKIT_TRY(check_text(file));
     const tracefile_dialect dialect = options_.dialect.value_or(file.dialect);
@@ -124,12 +126,11 @@ class writer {
     const bool marked =
         !strict && (dialect != tracefile_dialect::lcov1 ||
                     std::any_of(keys.begin(), keys.end(), [](const branch& key) { return key.unreachable; }));
-    std::uint64_t free_id = 0;
+    std::uint64_t id = 0;
     for (std::size_t i = 0; i < keys.size(); ++i) {
       const branch& key = keys[i];
-      if (strict && (i == 0 || key.line != keys[i - 1].line || key.block != keys[i - 1].block)) {
-        free_id = first_free_id(keys.subspan(i));
-      }
+      // A user's own record may leave the ids of its named branches at 0.
+      if (strict) id = i != 0 && same_block(keys[i - 1], key) ? std::max<std::uint64_t>(key.id, id + 1) : key.id;
       if (strict && key.unreachable) {
         warn_dropped("an unreachable branch", file);
         continue;
@@ -139,7 +140,7 @@ class writer {
       if (key.unreachable) out_ << 'U';
       out_ << key.block << ',';
       if (key.text.empty() || strict) {
-        out_ << (key.text.empty() ? key.id : free_id++);
+        out_ << (strict ? id : key.id);
       } else {
         out_ << key.text;
       }
@@ -149,18 +150,10 @@ class writer {
         out_ << ",-\n";
       }
     }
-    write_totals("BR", detail::tally_of(file.branches));
+    write_totals("BR", detail::tally_if(file.branches, [](const branch& key) { return !key.unreachable; }));
   }
 
-  /// The number after those in use in the block that `keys` starts with.
-  static std::uint64_t first_free_id(std::span<const branch> keys) noexcept {
-    std::uint64_t free_id = 0;
-    for (const branch& key : keys) {
-      if (key.line != keys[0].line || key.block != keys[0].block) break;
-      if (key.text.empty()) free_id = std::uint64_t{key.id} + 1;
-    }
-    return free_id;
-  }
+  static bool same_block(const branch& a, const branch& b) noexcept { return a.line == b.line && a.block == b.block; }
 
   void write_conditions(const file_view& file, bool strict) {
     if (file.conditions.empty()) return;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/algorithm/detail/changed_coverage.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/load.hpp>

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/algorithm/detail/exclude.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/load/detail/context.hpp>

@@ -16,6 +16,7 @@
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/parallel.hpp>
+#include <covkit/model/detail/coverage_storage.hpp>
 
 namespace covkit::detail {
 

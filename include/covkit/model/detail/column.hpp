@@ -11,8 +11,13 @@
 
 #include <covkit/core/counters.hpp>
 #include <covkit/model/detail/keys.hpp>
+#include <covkit/model/detail/point_kinds.hpp>
 
 namespace covkit::detail {
+
+/// Points that sorting has set aside.
+template <class Key>
+using stray_points = std::vector<std::pair<Key, std::uint64_t>>;
 
 template <class Key>
 struct column {
@@ -37,9 +42,25 @@ struct column {
     counts.clear();
   }
 
+  /// Adds up the entries of one identity that stand side by side. Returns whether a sum saturated.
+  bool fold_neighbours() {
+    bool saturated = false;
+    std::size_t kept = std::min<std::size_t>(size(), 1);
+    for (std::size_t i = 1; i < size(); ++i) {
+      if (line_of(keys[kept - 1]) == line_of(keys[i]) && same_identity(keys[kept - 1], keys[i])) {
+        saturated |= fold(kept - 1, keys[i], counts[i]);
+      } else {
+        keys[kept] = keys[i];
+        counts[kept++] = counts[i];
+      }
+    }
+    resize(kept);
+    return saturated;
+  }
+
   /// Sorts, and adds up the entries of one identity. Returns whether a sum saturated.
   /// `strays` is the caller's, so that its memory serves many calls.
-  bool sort_and_fold(std::vector<std::pair<Key, std::uint64_t>>& strays) {
+  bool sort_and_fold(stray_points<Key>& strays) {
     strays.clear();
     bool saturated = fold_into_run(strays);
     if (strays.empty()) return saturated;
@@ -80,7 +101,7 @@ struct column {
 
   /// Unsorted input is mostly one sorted run, parts of which repeat for each template instance.
   /// This keeps the run, folds the repeats into it, and sets aside the rest.
-  [[gnu::flatten]] bool fold_into_run(std::vector<std::pair<Key, std::uint64_t>>& strays) {
+  [[gnu::flatten]] bool fold_into_run(stray_points<Key>& strays) {
     const auto earlier = [](const Key& a, const Key& b) { return precedes(a, b); };
     std::size_t kept = 1;
     while (kept < size() && precedes(keys[kept - 1], keys[kept])) ++kept;
@@ -107,29 +128,19 @@ struct column {
   }
 };
 
-/// The four columns of a file, and its checksums.
-struct columns {
-  column<std::uint32_t> lines;
-  column<function> functions;
-  column<branch> branches;
-  column<condition> conditions;
+/// The columns of a file, and its checksums.
+struct columns : per_kind<column> {
   std::vector<line_checksum> checksums;
 
   /// `about` with these columns in place of its own.
   file_view view(file_view about) const noexcept {
-    about.lines = lines.view();
-    about.functions = functions.view();
-    about.branches = branches.view();
-    about.conditions = conditions.view();
+    for_each_kind([&](auto kind) { kind.of(about) = kind.of(*this).view(); });
     about.checksums = {checksums.data(), checksums.size()};
     return about;
   }
 
   void clear() noexcept {
-    lines.clear();
-    functions.clear();
-    branches.clear();
-    conditions.clear();
+    for_each_kind([&](auto kind) { kind.of(*this).clear(); });
     checksums.clear();
   }
 };

@@ -9,8 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <covkit/model/coverage.hpp>
-#include <covkit/model/detail/column.hpp>
+#include <covkit/model/detail/coverage_storage.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
 
 namespace covkit::detail {

@@ -47,6 +47,14 @@ struct condition_points {
   static constexpr auto& of(auto& all) noexcept { return all.conditions; }
 };
 
+struct region_points {
+  using key = code_region;
+  static constexpr point_kind id = point_kind::regions;
+  static constexpr std::string_view singular = "region";
+  static constexpr std::string_view plural = "regions";
+  static constexpr auto& of(auto& all) noexcept { return all.regions; }
+};
+
 /// In the order in which reports show them.
 template <class Visit>
 constexpr void for_each_kind(Visit&& visit) {
@@ -54,6 +62,7 @@ constexpr void for_each_kind(Visit&& visit) {
   visit(function_points{});
   visit(branch_points{});
   visit(condition_points{});
+  visit(region_points{});
 }
 
 /// An `Item<Key>` for each kind.
@@ -63,6 +72,7 @@ struct per_kind {
   Item<function> functions;
   Item<branch> branches;
   Item<condition> conditions;
+  Item<code_region> regions;
 };
 
 /// The member of `all` for the kind whose keys are of type Key.
@@ -74,9 +84,11 @@ constexpr auto& column_of(auto& all) noexcept {
     return all.functions;
   } else if constexpr (std::is_same_v<Key, branch>) {
     return all.branches;
-  } else {
-    static_assert(std::is_same_v<Key, condition>);
+  } else if constexpr (std::is_same_v<Key, condition>) {
     return all.conditions;
+  } else {
+    static_assert(std::is_same_v<Key, code_region>);
+    return all.regions;
   }
 }
 

@@ -116,6 +116,13 @@ class json_writer {
     optional_text("text", key.text);
   }
 
+  void put_key(const code_region& key) {
+    number("column", key.column);
+    number("end_line", key.end_line);
+    number("end_column", key.end_column);
+    number("index", key.index);
+  }
+
   void put_key(const condition& key) {
     number("group_size", key.group_size);
     number("index", key.index);

@@ -1,6 +1,7 @@
 // The definitions for tsv.hpp.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include <covkit/core/detail/output_buffer.hpp>
@@ -26,13 +27,15 @@ namespace covkit::tsv {
 
 COVKIT_API result<void> write(const comparison& data, output_ref out) {
   namespace reports = detail::reports;
+  // Scripts count on the columns, so those of regions are only there if the data has some.
+  const auto kinds = std::span(reports::point_kinds)
+                         .first(reports::point_kinds.size() - (data.counts().regions.now().found == 0 ? 1 : 0));
   detail::output_buffer buffer(out);
   buffer << "file";
   if (data.has_base()) {
     for (const reports::category_name& name : reports::category_names) buffer << '\t' << name.code;
   } else {
-    for (const reports::shown_kind& kind : reports::point_kinds)
-      buffer << '\t' << kind.key << '\t' << kind.key << "_hit";
+    for (const reports::shown_kind& kind : kinds) buffer << '\t' << kind.key << '\t' << kind.key << "_hit";
   }
   buffer << '\n';
   for (const compared_file& file : data.files()) {
@@ -41,7 +44,7 @@ COVKIT_API result<void> write(const comparison& data, output_ref out) {
       for (const reports::category_name& name : reports::category_names)
         buffer << '\t' << file.counts.lines[name.which];
     } else {
-      for (const reports::shown_kind& kind : reports::point_kinds) {
+      for (const reports::shown_kind& kind : kinds) {
         const tally points = reports::in_focus(data, kind.of(file.counts));
         buffer << '\t' << points.found << '\t' << points.hit;
       }

@@ -88,7 +88,10 @@ class section {
   }
 
   file_view& about() noexcept { return builder_access::about(builder_); }
-  result<const file_view*> finish(const warning_handler& on_warning) { return builder_.finish(on_warning); }
+  result<const file_view*> finish(const warning_handler& on_warning) {
+    if (builder_access::has_named_branches(builder_)) number_by_position(builder_access::data(builder_).branches.keys);
+    return builder_.finish(on_warning);
+  }
 
  private:
   /// The comma-separated fields of a record. The first problem sticks.

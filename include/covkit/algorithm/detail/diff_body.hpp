@@ -1,0 +1,35 @@
+// The definitions for diff.hpp.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+#include <covkit/algorithm/detail/changed_coverage.hpp>
+#include <covkit/algorithm/detail/patch_scope.hpp>
+#include <covkit/algorithm/diff.hpp>
+#include <covkit/algorithm/merge.hpp>
+#include <covkit/model/detail/point_filter.hpp>
+
+namespace covkit {
+
+COVKIT_API result<coverage> diff(const coverage& data, const patch& change, const diff_options& options) {
+  detail::patch_scope scope(change, options.root);
+  return detail::changed_coverage(data, scope, options.on_warning);
+}
+
+COVKIT_API std::vector<line_range> missed_lines(const file_view& file) {
+  std::vector<line_range> ranges;
+  for (std::size_t i = 0; i < file.lines.size(); ++i) {
+    if (file.lines.counts[i] != 0) continue;
+    const std::uint32_t line = file.lines.keys[i];
+    if (!ranges.empty() && ranges.back().last + 1 == line) {
+      ranges.back().last = line;
+    } else {
+      ranges.push_back({line, line});
+    }
+  }
+  return ranges;
+}
+
+}  // namespace covkit

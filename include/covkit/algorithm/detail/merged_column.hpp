@@ -1,0 +1,217 @@
+// The running sum of one kind of point in one source file. Most records have the shape of the last one, so a column
+// first checks for that, and then adds all counts with one vector kernel.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/counters.hpp>
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/string_arena.hpp>
+#include <covkit/model/detail/branch_positions.hpp>
+#include <covkit/model/detail/column.hpp>
+#include <covkit/model/detail/conflicts.hpp>
+
+namespace covkit::detail {
+
+/// The text that a merger owns.
+class text_pool {
+ public:
+  /// For text that the merger owns already.
+  static text_pool borrowing() {
+    text_pool pool;
+    pool.borrows_ = true;
+    return pool;
+  }
+
+  std::string_view keep(std::string_view text) { return borrows_ ? text : arena_.keep(text); }
+
+  /// For text that may come again with every input.
+  std::string_view keep_once(std::string_view text) {
+    if (text.empty() || borrows_) return text;
+    const std::uint64_t hash = hash_bytes(text);
+    if (const auto at = index_.find(hash, [&](std::size_t i) { return known_[i] == text; })) return known_[*at];
+    index_.insert(hash, known_.size());
+    return known_.emplace_back(keep(text));
+  }
+
+  void adopt(text_pool&& other) { arena_.adopt(std::move(other.arena_)); }
+  string_arena release() && { return std::move(arena_); }
+
+ private:
+  string_arena arena_;
+  hash_index index_;
+  std::vector<std::string_view> known_;
+  bool borrows_ = false;
+};
+
+template <class Key>
+class merged_column {
+ public:
+  /// Each function here returns whether a sum saturated.
+  bool add(column_view<Key> from, text_pool& text) {
+    if (from.empty()) return false;
+    if (has_shape_of(from)) {
+      for (std::size_t i = 0; i < from.size(); ++i) unite_keys(sums_.keys[i], from.keys[i], &text);
+      return counters::add(sums_.counts, from.counts);
+    }
+    if (!is_in_order(from)) return add_unsorted(from, text);
+    if (from.size() * lopsided >= sums_.size()) return join(from, &text);
+    // Walking a long column for each short record would take quadratic time, so those queue up.
+    for (std::size_t i = 0; i < from.size(); ++i) queued_.push(owned(from.keys[i], &text), from.counts[i]);
+    return queued_.size() >= sums_.size() && settle();
+  }
+
+  bool settle() {
+    stray_points<Key> scratch;
+    bool saturated = queued_.sort_and_fold(scratch);
+    saturated |= join(queued_.view(), nullptr);
+    queued_ = {};
+    return saturated;
+  }
+
+  /// Complete after settle().
+  column<Key>& sums() noexcept { return sums_; }
+
+ private:
+  static constexpr std::size_t lopsided = 32;
+
+  /// `text` is null for keys that the pool owns already.
+  static Key owned(Key key, [[maybe_unused]] text_pool* text) {
+    if constexpr (requires { key.text; }) {
+      if (text != nullptr) key.text = text->keep_once(key.text);
+    }
+    return key;
+  }
+
+  static void unite_keys(Key& into, const Key& other, [[maybe_unused]] text_pool* text) {
+    if constexpr (requires { into.text; }) {
+      if (!other.text.empty() && into.text != other.text) return unite(into, owned(other, text));
+    }
+    unite(into, other);
+  }
+
+  bool has_shape_of(column_view<Key> from) const noexcept {
+    if constexpr (std::is_integral_v<Key> || std::is_same_v<Key, code_region>) {
+      static_assert(std::has_unique_object_representations_v<Key>);
+      return sums_.size() == from.size() &&
+             std::memcmp(sums_.keys.data(), from.keys.data(), from.keys.size_bytes()) == 0;
+    } else {
+      return std::equal(sums_.keys.begin(), sums_.keys.end(), from.keys.begin(), from.keys.end(),
+                        [](const Key& a, const Key& b) { return same_identity(a, b); });
+    }
+  }
+
+  static bool is_in_order(column_view<Key> from) noexcept {
+    bool ordered = true;
+    for (std::size_t i = 1; i < from.size(); ++i) ordered &= precedes(from.keys[i - 1], from.keys[i]);
+    return ordered;
+  }
+
+  /// Only a caller's own record can be out of order. One that has the shape of the sum needs no check.
+  [[gnu::cold]] bool add_unsorted(column_view<Key> from, text_pool& text) {
+    column<Key> sorted;
+    for (std::size_t i = 0; i < from.size(); ++i) sorted.push(from.keys[i], from.counts[i]);
+    if constexpr (std::is_same_v<Key, branch>) number_by_name(sorted.keys);
+    stray_points<Key> scratch;
+    const bool saturated = sorted.sort_and_fold(scratch);
+    return join(sorted.view(), &text) || saturated;
+  }
+
+  [[gnu::flatten]] bool join(column_view<Key> from, text_pool* text) {
+    bool saturated = false;
+    std::size_t fresh = 0;
+    for (std::size_t mine = 0, i = 0; i < from.size(); ++i) {
+      while (mine < sums_.size() && precedes(sums_.keys[mine], from.keys[i])) ++mine;
+      if (mine < sums_.size() && same_identity(sums_.keys[mine], from.keys[i])) {
+        unite_keys(sums_.keys[mine], from.keys[i], text);
+        saturated |= add_count(sums_.counts[mine++], from.counts[i]);
+      } else {
+        ++fresh;
+      }
+    }
+    if (fresh != 0) insert_fresh(from, fresh, text);
+    return saturated;
+  }
+
+  /// Merges from the back, so that it needs no second array.
+  void insert_fresh(column_view<Key> from, std::size_t fresh, text_pool* text) {
+    std::size_t mine = sums_.size();
+    sums_.resize(mine + fresh);
+    for (std::size_t i = from.size(); fresh != 0;) {
+      const Key& key = from.keys[--i];
+      for (; mine != 0 && precedes(key, sums_.keys[mine - 1]); --mine) {
+        sums_.keys[mine - 1 + fresh] = sums_.keys[mine - 1];
+        sums_.counts[mine - 1 + fresh] = sums_.counts[mine - 1];
+      }
+      if (mine != 0 && same_identity(key, sums_.keys[mine - 1])) continue;
+      --fresh;
+      sums_.keys[mine + fresh] = owned(key, text);
+      sums_.counts[mine + fresh] = from.counts[i];
+    }
+  }
+
+  column<Key> sums_;
+  column<Key> queued_;
+};
+
+/// Functions pair by name, and stay in the order in which they first came.
+template <>
+class merged_column<function> {
+ public:
+  std::size_t size() const noexcept { return sums_.size(); }
+  static bool settle() noexcept { return false; }
+  column<function>& sums() noexcept { return sums_; }
+
+  bool add(column_view<function> from, text_pool& text, std::string_view path, const warning_handler& on_warning) {
+    const auto unite_with = [&](function& mine, const function& other) {
+      if (starts_differ(mine, other)) warn_two_starts(on_warning, path, mine, other);
+      unite(mine, other);
+    };
+    const std::size_t known = sums_.size();
+    std::size_t same = 0;
+    for (; same < std::min(known, from.size()) && sums_.keys[same].name == from.keys[same].name; ++same) {
+      unite_with(sums_.keys[same], from.keys[same]);
+    }
+    bool saturated = counters::add(std::span(sums_.counts).first(same), from.counts.first(same));
+    for (std::size_t i = same, expected = same; i < from.size(); ++i) {
+      const function& key = from.keys[i];
+      std::optional<std::size_t> at = expected;
+      if (expected >= known || sums_.keys[expected].name != key.name) {
+        at = known == 0 ? std::nullopt : find_or_note(key.name);
+      }
+      if (at) {
+        unite_with(sums_.keys[*at], key);
+        saturated |= add_count(sums_.counts[*at], from.counts[i]);
+        expected = *at + 1;
+      } else {
+        sums_.push(key, from.counts[i]);
+        sums_.keys.back().name = text.keep(key.name);
+      }
+    }
+    return saturated;
+  }
+
+ private:
+  /// A name that is not found must be pushed next. Names are hashed only once a record departs from the expected order.
+  std::optional<std::size_t> find_or_note(std::string_view name) {
+    for (std::size_t i = index_.size(); i < sums_.size(); ++i) {
+      index_.insert(hash_bytes(sums_.keys[i].name), i);
+    }
+    const std::uint64_t hash = hash_bytes(name);
+    const auto at = index_.find(hash, [&](std::size_t i) { return sums_.keys[i].name == name; });
+    if (!at) index_.insert(hash, sums_.size());
+    return at;
+  }
+
+  column<function> sums_;
+  hash_index index_;
+};
+
+}  // namespace covkit::detail

@@ -1,0 +1,1 @@
+#include <covkit/model/detail/written_functions_body.hpp>
