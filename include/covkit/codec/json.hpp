@@ -12,7 +12,7 @@
 #include <string_view>
 #include <utility>
 
-#include <covkit/codec/code_point.hpp>
+#include <covkit/core/detail/code_point.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/diagnostics.hpp>

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/codec/code_point.hpp>
+#include <covkit/core/detail/code_point.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/diagnostics.hpp>
 

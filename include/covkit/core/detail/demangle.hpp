@@ -1,16 +1,20 @@
-// Function names as people write them, through the C++ runtime's demangler where there is one.
+// Function names of C++ and Rust as people write them.
+//
+// Any name takes time and memory in proportion to its length. One that would take more stays mangled.
 #pragma once
 
-#include <cstdlib>
-#include <memory>
+#include <cstddef>
 #include <string>
 #include <string_view>
 
-#if __has_include(<cxxabi.h>)
-#include <cxxabi.h>
-#endif
+#include <covkit/core/linkage.hpp>
 
 namespace covkit::detail {
+
+inline constexpr std::size_t longest_mangled_name = std::size_t{1} << 14;
+inline constexpr std::size_t longest_demangled_name = std::size_t{1} << 20;
+/// How many times as long as the symbol its demangled form may be.
+inline constexpr std::size_t most_demangled_growth = 256;
 
 /// LLVM calls a function with internal linkage "file.c:name" or "file.c;name". This is the name.
 /// "a::b" and Objective-C's "-[A b:c:]" have no such prefix.
@@ -18,24 +22,16 @@ constexpr std::string_view without_file_prefix(std::string_view name) noexcept {
   const std::size_t mark = name.find_last_of(":;");
   if (mark == std::string_view::npos || mark == 0 || mark + 1 == name.size() || name[mark - 1] == ':') return name;
   const std::string_view rest = name.substr(mark + 1);
-  if (rest.starts_with("_Z")) return rest;
+  if (rest.starts_with("_Z") || rest.starts_with("_R")) return rest;
   const bool has_extension = name.find('.') < mark;
   return has_extension && rest.find_first_of(" ()[]<>") == std::string_view::npos ? rest : name;
 }
 
-/// Without its file prefix. A name that is not mangled, or that the runtime refuses, stays as it is.
-inline std::string demangle(std::string_view name) {
-  std::string symbol(without_file_prefix(name));
-#if __has_include(<cxxabi.h>)
-  // The runtime also takes bare type codes, and would turn a function "f" into "float".
-  if (!symbol.starts_with("_Z") || symbol.find('\0') != std::string::npos) return symbol;
-  const auto release = [](char* text) { std::free(text); };
-  int status = 0;
-  const std::unique_ptr<char, decltype(release)> plain(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status),
-                                                       release);
-  if (plain) return plain.get();
-#endif
-  return symbol;
-}
+/// Without its file prefix, and for Rust without hashes. A name that is not mangled, or is refused, stays as it is.
+COVKIT_API std::string demangle(std::string_view name);
 
 }  // namespace covkit::detail
+
+#ifndef COVKIT_COMPILED
+#include <covkit/core/detail/demangle_body.hpp>
+#endif

@@ -1,4 +1,4 @@
-// Character escapes in JSON and XML stand for code points, which paths and names hold as UTF-8.
+// Escapes in JSON, XML and Rust symbols stand for code points, which paths and names hold as UTF-8.
 #pragma once
 
 #include <cstdint>
