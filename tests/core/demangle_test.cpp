@@ -117,7 +117,8 @@ TEST_CASE("demangle: every real C++ name that the runtime takes is demangled") {
 TEST_CASE("demangle: the measure of a changed C++ name is never far below what the runtime prints") {
   // Long identifiers make a reference to the wrong part show.
   const std::string wide = "200" + std::string(200, 'w');
-  const std::string_view pieces[] = {wide, wide, "S_", "S0_", "S1_", "S2_", "S4_", "S6_", "T_", "T0_", "Dp", "JiiE", "K", "Ut_", "cv", ""};
+  const std::string_view pieces[] = {wide, wide,  "S_", "S0_",  "S1_", "S2_", "S4_", "S6_",
+                                     "T_", "T0_", "Dp", "JiiE", "K",   "Ut_", "cv",  ""};
   std::vector<std::string> names = rows_of("demangle/cpp.txt");
   std::mt19937 random(5);
   std::size_t compared = 0;

@@ -177,6 +177,20 @@ TEST_CASE("cobertura: a small report cannot declare millions of branches, unless
   must(reader(text, {.limits = {.declared_items = 1 << 25}}).next());
 }
 
+TEST_CASE("cobertura: a long name cannot be repeated without limit") {
+  const std::string name(4000, 'n');
+  std::string methods;
+  std::string classes;
+  for (int i = 0; i < 10; ++i) {
+    methods += "<method name='m'/>";
+    classes += covkit::detail::concat("<class filename='", i, ".c'/>");
+  }
+  check_fails(read("<coverage><class filename='a.c' name='" + name + "'>" + methods + "</class></coverage>"),
+              error_code::limit, "class names");
+  check_fails(read("<coverage><sources><source>/" + name + "</source></sources>" + classes + "</coverage>"),
+              error_code::limit, "possible paths");
+}
+
 TEST_CASE("cobertura: the writer tells what it cannot hold, and leaves it out of the totals") {
   warning_list warnings;
   const std::string xml =

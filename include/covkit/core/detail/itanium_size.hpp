@@ -1,8 +1,8 @@
 // Measures a mangled C++ name without demangling it.
 //
 // A back reference, a template parameter or a pack expansion repeats an earlier part of the name, so ten bytes can
-// double the demangled text. The runtime's demangler has no limit and cannot be stopped, so it is asked only about names
-// that are known to be small. A name that cannot be followed has no measure.
+// double the demangled text. The runtime's demangler has no limit and cannot be stopped, so it is asked only about
+// names that are known to be small. A name that cannot be followed has no measure.
 #pragma once
 
 #include <algorithm>

@@ -23,9 +23,7 @@ inline cost size_walk::substitution() {
   const std::string_view digits = from_.bytes(from_.rest().find('_'));
   from_.expect("_");
   const std::optional<std::uint16_t> number = parse_number<std::uint16_t>(digits, base);
-  const std::optional<cost> part = digits.empty() ? parts_.find(0)
-                                   : number       ? parts_.find(*number + 1U)
-                                                  : std::nullopt;
+  const std::optional<cost> part = digits.empty() ? parts_.find(0) : number ? parts_.find(*number + 1U) : std::nullopt;
   if (!part) from_.fail();
   return part.value_or(cost{});
 }
@@ -77,7 +75,9 @@ inline size_walk::sized_argument size_walk::argument() {
   return {whole, whole};
 }
 
-inline bool size_walk::is_declaration() const noexcept { return from_.peek() == 'T' && from_.next_is_one_of("ykntp", 1); }
+inline bool size_walk::is_declaration() const noexcept {
+  return from_.peek() == 'T' && from_.next_is_one_of("ykntp", 1);
+}
 
 inline cost size_walk::declaration() {
   const symbol_cursor::level deeper(from_);

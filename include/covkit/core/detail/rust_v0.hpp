@@ -100,9 +100,9 @@ class v0_printer {
   }
 
   void type() {
-    constexpr std::string_view basic[] = {"i8", "bool", "char", "f64",  "str",  "f32", "",    "u8",  "isize",
-                                          "usize", "",  "i32",  "u32",  "i128", "u128", "_",  "",    "",
-                                          "i16", "u16", "()",   "...",  "",     "i64", "u64", "!"};
+    constexpr std::string_view basic[] = {"i8",    "bool", "char", "f64", "str",  "f32",  "",    "u8", "isize",
+                                          "usize", "",     "i32",  "u32", "i128", "u128", "_",   "",   "",
+                                          "i16",   "u16",  "()",   "...", "",     "i64",  "u64", "!"};
     const symbol_cursor::level deeper(from_);
     if (from_.next_is_one_of("CNMXYI")) return static_cast<void>(path(place::type));
     const char tag = from_.letter();

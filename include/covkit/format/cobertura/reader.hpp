@@ -47,6 +47,9 @@ class reader {
   }
 
  private:
+  /// A folder is repeated for each file, and a class name for each method, so long ones count as several items.
+  static constexpr std::size_t name_bytes_per_item = 256;
+
   struct source_file {
     std::string path;
     /// Each class numbers its branches in a block of its own, as an inner class may share a line with its outer one.
@@ -78,6 +81,7 @@ class reader {
   result<void> read_root() {
     if (xml_.name() != "coverage") return other_format("the root element " + detail::excerpt(xml_.name()));
     COVKIT_ASSIGN(folders_, detail::cobertura_xml::read_sources(text_, options_));
+    for (const std::string& folder : folders_) items_per_file_ += 1 + folder.size() / name_bytes_per_item;
     return {};
   }
 
@@ -93,7 +97,7 @@ class reader {
     COVKIT_ASSIGN(const std::string name, xml_.attribute("filename"));
     if (name.empty()) return xml_.unexpected("a path in the attribute filename", name);
     if (const auto known = sources_.find(name); known != sources_.end()) return &known->second;
-    COVKIT_TRY(declare(folders_.size(), candidates_, "possible paths"));
+    COVKIT_TRY(declare(items_per_file_, candidates_, "possible paths"));
     auto [path, doubt] = detail::cobertura_xml::place_file(folders_, name, exists_);
     if (!doubt.empty()) detail::warn(options_.on_warning, warning_kind::ambiguous_source, doubt, xml_.where());
     return &sources_.emplace(name, source_file{std::move(path)}).first->second;
@@ -102,7 +106,12 @@ class reader {
   result<const file_view*> read_class(source_file& source) {
     COVKIT_ASSIGN(const std::string name, xml_.attribute("name"));
     const bool whole_file = detail::cobertura_xml::is_named_after_file(name, detail::base_name(source.path));
-    COVKIT_TRY(body_.read(xml_, whole_file ? "" : name + '.', options_.on_warning));
+    COVKIT_TRY(body_.read(xml_, options_.on_warning));
+    if (!whole_file) {
+      COVKIT_TRY(
+          declare(body_.method_count() * (name.size() / name_bytes_per_item), copies_, "copies of long class names"));
+      body_.prefix_methods(name + '.');
+    }
     COVKIT_TRY(declare(body_.branch_count(), branches_, "branches"));
     points_.start({.path = source.path});
     body_.add_to(points_, source.blocks.emplace(name, static_cast<std::uint32_t>(source.blocks.size())).first->second);
@@ -117,7 +126,9 @@ class reader {
   std::map<std::string, source_file> sources_;
   detail::cobertura_xml::class_body body_;
   file_builder points_;
+  std::uint64_t items_per_file_ = 0;
   std::uint64_t candidates_ = 0;
+  std::uint64_t copies_ = 0;
   std::uint64_t branches_ = 0;
   std::optional<error> failure_;
 };

@@ -68,8 +68,8 @@ inline bool is_named_after_file(std::string_view name, std::string_view base) no
 
 class class_body {
  public:
-  /// Reads up to the end of the class that has just started. `owner` goes before the names of its methods.
-  result<void> read(xml_parser& xml, const std::string& owner, const warning_handler& on_warning) {
+  /// Reads up to the end of the class that has just started.
+  result<void> read(xml_parser& xml, const warning_handler& on_warning) {
     own_lines_.clear();
     method_lines_.clear();
     methods_.clear();
@@ -80,7 +80,7 @@ class class_body {
       if (event != xml_event::start) continue;
       if (xml.name() == "method") {
         in_method = true;
-        COVKIT_TRY(start_method(xml, owner));
+        COVKIT_TRY(start_method(xml));
       } else if (xml.name() == "line") {
         COVKIT_ASSIGN(const line_entry line, read_line(xml, on_warning));
         (in_method ? method_lines_ : own_lines_).push_back(line);
@@ -89,6 +89,11 @@ class class_body {
     }
     tell_namesakes_apart();
     return {};
+  }
+
+  std::size_t method_count() const noexcept { return methods_.size(); }
+  void prefix_methods(const std::string& owner) {
+    for (method& each : methods_) each.name.insert(0, owner);
   }
 
   std::uint64_t branch_count() const noexcept {
@@ -127,10 +132,10 @@ class class_body {
     std::uint64_t calls() const noexcept { return std::max<std::uint64_t>(first_line->hits, ran ? 1 : 0); }
   };
 
-  result<void> start_method(xml_parser& xml, const std::string& owner) {
+  result<void> start_method(xml_parser& xml) {
     COVKIT_ASSIGN(const std::string name, xml.attribute("name"));
     COVKIT_ASSIGN(const std::string signature, xml.attribute("signature"));
-    methods_.push_back({owner + name + signature});
+    methods_.push_back({name + signature});
     return {};
   }
 
