@@ -48,6 +48,14 @@ std::string counts(const std::vector<std::uint64_t>& values, std::string_view ve
   return gcov_file::data(version).counters_of(1).counters(values).ended();
 }
 
+std::vector<std::uint32_t> start_columns(const coverage& data) {
+  std::vector<std::uint32_t> columns;
+  for (const file_view& file : data.files()) {
+    for (const function& key : file.functions.keys) columns.push_back(key.start_column);
+  }
+  return columns;
+}
+
 TEST_CASE("gcov: every compiler's notes give the counts of its own gcov") {
   const std::vector<std::string> cases = data_files("gcov/*/expected.info");
   CHECK(cases.size() >= 18);
@@ -67,7 +75,10 @@ TEST_CASE("gcov: end lines, kinds of branch and conditions are those of gcov's J
       must(feed(gcov::json_reader(json, {}, how), sum));
     }
     const coverage got = capture("gcc-14-conditions", how);
-    check_same_points(got, sum.take(), "LFEBKC");
+    const coverage wanted = sum.take();
+    check_same_points(got, wanted, "LFEBKC");
+    CHECK(start_columns(got) == start_columns(wanted));
+    CHECK(start_columns(got).front() != 0);
     CHECK(detail::contains(gcov_listing(got, "BK"), " e") == !drop);
     check_contains(gcov_listing(got, "C"), "flow.c:10 0/1f=1, flow.c:10 0/1t=0");
   }

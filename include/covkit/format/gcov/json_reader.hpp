@@ -124,6 +124,8 @@ class json_reader {
         found.name = json_.string();
       } else if (key == "start_line") {
         found.start_line = json_.integer<std::uint32_t>();
+      } else if (key == "start_column") {
+        found.start_column = json_.integer<std::uint32_t>();
       } else if (key == "end_line") {
         found.end_line = json_.integer<std::uint32_t>();
       } else if (key == "execution_count") {

@@ -81,7 +81,11 @@ class line_counter {
     allowance_ += function_->arcs.size() + std::size_t{2} * most_terms * function_->decisions.size();
     // llvm-cov does not list the initialisers of globals, which have no line, but it counts their lines.
     if (input_->file == none || (producer_ == producer::clang && function_->start_line == 0)) return;
-    table_.add_function(input_->file, {function_->name, function_->start_line, function_->end_line}, graph_.count(0));
+    const function key{.name = function_->name,
+                       .start_line = function_->start_line,
+                       .end_line = function_->end_line,
+                       .start_column = function_->start_column};
+    table_.add_function(input_->file, key, graph_.count(0));
     if (producer_ != producer::gcc) return;
     start_ = table_.find_line(input_->file, function_->start_line);
     table_.mark_start(start_);

@@ -52,6 +52,7 @@ struct function_notes {
   std::string_view name;
   std::string_view file;
   std::uint32_t start_line = 0;
+  std::uint32_t start_column = 0;
   std::uint32_t end_line = 0;
   bool artificial = false;
   std::uint32_t block_count = 0;
@@ -184,7 +185,7 @@ class notes_reader {
     into.artificial = header_.since(8) && record.u32() != 0;
     into.file = read_string(record, header_);
     into.start_line = record.u32();
-    if (header_.since(8)) record.skip(4);  // The start column.
+    into.start_column = header_.since(8) ? record.u32() : 0;
     into.end_line = header_.since(8) ? record.u32() : 0;
     if (header_.since(9)) record.skip(4);  // The end column.
   }
