@@ -23,6 +23,10 @@ clang=$data/mapping/clang-22
 "$examples/llvm_to_lcov" clang.info "$clang/program" "$clang"/*.profraw
 test "$(line_counts clang.info)" = "$(line_counts "$clang/expected-22.info")"
 
+mcdc=$data/mapping/clang-22-mcdc
+test "$("$examples/editor_query" "$mcdc/program" sub/logic.c "$mcdc/merged.profdata" | sed 1d)" = \
+  "$(awk -F '[:,]' '/^SF:/ { ours = /logic[.]c$/ } ours && /^DA:/ { print $2, $3 }' "$mcdc/expected-22.info")"
+
 "$examples/merge_profiles" "$data/profiles/clang-22" merged.profdata
 "$covkit" profile merge merged.profdata -o merged.proftext
 cmp merged.proftext "$data/profiles/clang-22/expected.proftext"

@@ -62,6 +62,7 @@
 #include <covkit/format/llvm/raw_reader.hpp>
 #include <covkit/format/llvm/raw_writer.hpp>
 #include <covkit/format/llvm/region.hpp>
+#include <covkit/format/llvm/section_reader.hpp>
 #include <covkit/format/llvm/summary.hpp>
 #include <covkit/format/llvm/text_reader.hpp>
 #include <covkit/format/llvm/text_writer.hpp>
@@ -112,5 +113,6 @@
 #include <covkit/resolve/coverage_reader.hpp>
 #include <covkit/resolve/options.hpp>
 #include <covkit/resolve/region_reader.hpp>
+#include <covkit/resolve/resolver.hpp>
 #include <covkit/save/html_files.hpp>
 #include <covkit/save/outputs.hpp>

@@ -4,7 +4,7 @@
 #include <covkit/format/llvm/indexed_writer.hpp>
 #include <covkit/format/llvm/raw_writer.hpp>
 #include <covkit/format/llvm/text_writer.hpp>
-#include <covkit/load/detail/profile_inputs.hpp>
+#include <covkit/resolve/detail/profile_inputs.hpp>
 
 #include "fuzz/target.hpp"
 

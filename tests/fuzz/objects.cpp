@@ -1,5 +1,5 @@
 // ELF, Mach-O, COFF, PE, Wasm and archives: whatever is read lies inside the file.
-#include <covkit/codec/objects.hpp>
+#include <covkit/codec/object/libraries.hpp>
 
 #include "fuzz/target.hpp"
 
@@ -10,6 +10,9 @@ void run(std::string_view bytes) {
   const auto objects = covkit::detail::read_objects(bytes, "input");
   if (!objects) return;
   for (const covkit::detail::object_file& object : *objects) {
+    for (const std::string_view name : covkit::detail::needed_libraries(object).libraries) {
+      fuzz::require(name.size() <= bytes.size());
+    }
     int tables = 0;  // Every section may claim to be a table of the whole file.
     for (const covkit::detail::section& each : object.sections) {
       fuzz::require(each.bytes.empty() || each.bytes.data() == bytes.data() + each.file_offset);

@@ -261,7 +261,7 @@ TEST_CASE("hip load: bare containers are inputs, and bitcode is refused with the
 }
 
 TEST_CASE("hip load: inputs that give nothing are errors, and a cut profile can be skipped") {
-  check_fails(covkit::load({sample("nonrdc")}), error_code::no_data, "also pass the program");
+  check_fails(covkit::load(testing::data_files("hip/nonrdc/*.profraw")), error_code::no_data, "also pass the program");
   check_fails(covkit::load(inputs_of("ir-pgo")), error_code::no_data, "no coverage mapping for the host or a device");
   check_fails(covkit::load({sample("rdc/program"), sample("ir-pgo")}), error_code::mismatch, "no function in common");
   check_fails(covkit::load(inputs_of("rdc-hsa"), {.side = side::host}), error_code::no_data, "for host code");

@@ -17,7 +17,12 @@ std::string sample(const std::string& name) { return testing::data_path("mapping
 std::string points(const std::vector<std::string>& inputs, std::size_t threads = 1) {
   testing::warning_list warnings;
   const auto all = must(covkit::load(inputs, {.markers = false, .threads = threads, .on_warning = warnings.handler()}));
-  for (const covkit::warning& note : warnings.all()) FAIL_CHECK(to_string(note));
+  for (const covkit::warning& note : warnings.all()) {
+    // The Wasm samples borrow the profiles of the Linux build, and Wasm has another name for main.
+    const bool borrowed = covkit::detail::contains(inputs.front(), "-wasm") &&
+                          covkit::detail::contains(note.message, "1 function that no binary has: main;");
+    if (!borrowed) FAIL_CHECK(to_string(note));
+  }
   return testing::points(all);
 }
 
@@ -97,7 +102,8 @@ TEST_CASE("load: LLVM inputs that cannot give coverage are errors that say what 
   } cases[] = {
       {{bare}, error_code::no_data, "-fprofile-instr-generate -fcoverage-mapping"},
       {{sample("clang-22/run1.profraw")}, error_code::no_data, "also pass the program that wrote it"},
-      {{sample("clang-22-correlate")}, error_code::no_data, "also pass the program that wrote it"},
+      {testing::data_files("mapping/clang-22-correlate/*.profraw"), error_code::no_data,
+       "also pass the program that wrote it"},
       {{program, sample("clang-22-correlate")}, error_code::mismatch, "-profile-correlate=binary"},
       {{program, folder.write("other.proftext", "other\n1\n1\n1\n")}, error_code::mismatch, "no function in common"},
       {{program, folder.write("ir.proftext", ":ir\nmain\n1\n1\n1\n")}, error_code::mismatch, "-fprofile-generate"},

@@ -206,42 +206,12 @@ TEST_CASE("llvm coverage: a decision may have more than 64 conditions, within th
   testing::check_fails(reader.next(), error_code::limit, "graph_steps");
 }
 
-TEST_CASE("llvm coverage: the resolver can mark a side, and leave out functions and files") {
-  namespace covmap = covkit::detail::covmap;
-  const made_function unwanted{.name = "g", .files = {{{c0, 5, 1, 0, 2}}}};
-  const made_function user{.name = "h", .files = {{{head::expansion(1), 7, 1, 0, 2}}, {{c0, 1, 1, 0, 2}}}};
-  covmap::resolver resolver({{make_mapping({plain, unwanted, user}), covkit::side::device}}, make_profile({{{5}}}),
-                            {.keep = [](const auto& f, covkit::side) { return f.name != "g"; }});
-  must(resolver.run([](std::string_view path) { return path != "/src/b.h"; }));
-  CHECK(resolver.found() == 1);
-  CHECK(resolver.sources().size() == 1);
-  covmap::source_finisher finisher;
-  const covkit::file_view& file = *must(finisher.finish(*resolver.sources().at(0), {}));
-  CHECK(file.functions.size() == 2);
-  for (const covkit::function& each : file.functions.keys) CHECK(each.side == covkit::side::device);
-}
-
-TEST_CASE("llvm coverage: the number of threads changes neither records nor warnings") {
-  namespace covmap = covkit::detail::covmap;
-  std::vector<made_function> functions;
-  std::vector<testing::made_counts> counts;
-  for (std::uint64_t i = 0; i < 6200; ++i) {
-    functions.push_back(
-        {concat('f', i), 7, {{{c0, 1 + i % 9, 1, 0, 9}, {head::expansion(1), 0, 2, 0, 3}}, both(3, 1, 1)}});
-    counts.push_back({{i}, concat('f', i), i % 500 == 0 ? 8U : 7U, std::string(1, static_cast<char>(i % 8))});
-  }
-  const auto mapping = make_mapping(functions);
-  const covkit::profile profile = make_profile(counts);
-  const auto outcome = [&](std::size_t threads, std::uint64_t steps) {
-    testing::warning_list warnings;
-    covmap::resolver resolver({{mapping}}, profile, {{warnings.handler(), {.graph_steps = steps}}});
-    if (const auto done = resolver.run({}, threads); !done) return to_string(done.error());
-    covkit::merger sum;
-    covmap::source_finisher finisher;
-    for (const auto* source : resolver.sources()) must(sum.put(*must(finisher.finish(*source, {}))));
-    return testing::to_tracefile(sum.take()) + warnings.of("stale-profile");
-  };
-  for (const std::uint64_t steps : {1000U, 1U}) CHECK(outcome(3, steps) == outcome(1, steps));
+TEST_CASE("llvm coverage: a file that is not wanted is not solved") {
+  const made_function huge{.name = "g", .files = {{{head::expansion(1), 7, 1, 0, 2}}, {{c0, 1, 1, 4000000000, 2}}}};
+  coverage_reader reader(make_mapping({plain, huge}), make_profile({{{5}}}));
+  const auto wanted = [](std::string_view path) { return path != "/src/b.h"; };
+  CHECK(must(reader.next_if(wanted))->functions.size() == 2);
+  CHECK(must(reader.next_if(wanted)) == nullptr);
 }
 
 }  // namespace llvm_coverage_reader_test

@@ -1,7 +1,13 @@
-// What the readers that join coverage mappings with a profile take besides those two.
+// The options of llvm::resolver, and of the readers that join coverage mappings with one profile.
 #pragma once
 
+#include <cstddef>
+#include <string>
+#include <vector>
+
 #include <covkit/core/diagnostics.hpp>
+#include <covkit/core/executor.hpp>
+#include <covkit/model/file_view.hpp>
 
 namespace covkit::llvm {
 
@@ -10,6 +16,23 @@ struct resolve_options {
   /// warning_kind::broken_decision.
   warning_handler on_warning = {};
   covkit::limits limits = {};
+};
+
+/// The members mean what those of load_options do.
+struct resolver_options {
+  /// The side of a HIP program to keep.
+  covkit::side side = covkit::side::both;
+  /// The GPU architectures, or the slices of universal files, to keep: "gfx90a", "arm64". None means all.
+  std::vector<std::string> architectures = {};
+  bool drop_uncollected = false;
+  bool count_drains_once = false;
+
+  /// 0 is one per processor. Small questions use one thread anyway.
+  std::size_t threads = 0;
+  covkit::executor executor = {};
+  covkit::limits limits = {};
+  /// Called on the thread that asks. The resolver keeps it, and so do its measurements and readers.
+  warning_handler on_warning = {};
 };
 
 }  // namespace covkit::llvm

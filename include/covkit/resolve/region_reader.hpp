@@ -5,6 +5,8 @@
 // The functions are those that a coverage_reader counts. Once next() has failed it keeps failing.
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -20,30 +22,37 @@ class region_reader {
  public:
   region_reader(std::span<const mapping> mappings, const profile& counts, resolve_options options = {})
       : on_warning_(options.on_warning),
-        matcher_(
-            detail::covmap::make_match_input({detail::covmap::without_sides(mappings), counts, {std::move(options)}})) {
-  }
+        counts_(detail::covmap::measure_plainly(mappings, counts, std::move(options))),
+        matcher_(*counts_, counts_->code->layers.front()) {}
   region_reader(const mapping& only, const profile& counts, resolve_options options = {})
       : region_reader(std::span(&only, 1), counts, std::move(options)) {}
 
   result<const function_view*> next() {
     if (failure_) return *failure_;
-    const result<const detail::covmap::matched_function*> matched = matcher_.next();
-    if (!matched) return failure_.emplace(matched.error());
-    if (*matched == nullptr) {
-      report(matcher_.findings(), std::exchange(on_warning_, {}));
-      return nullptr;
+    const std::size_t groups = counts_->code->layers.front().index.groups().size();
+    bool found = false;
+    // With one profile for all binaries, a function counts in one form at most.
+    const auto take = [&](const detail::covmap::matched_function& from) {
+      copy_function(from);
+      found = true;
+    };
+    while (!found && next_group_ < groups) {
+      if (const result<void> done = matcher_.match(next_group_++, take); !done) return failure_.emplace(done.error());
     }
-    const detail::covmap::matched_function& from = **matched;
+    if (found) return &view_;
+    report(matcher_.findings(), std::exchange(on_warning_, {}));
+    return nullptr;
+  }
+
+ private:
+  void copy_function(const detail::covmap::matched_function& from) {
     files_.clear();
     for (const auto& file : from.map->files) files_.push_back(from.storage->paths[file.path]);
     copy_regions(from);
     const std::optional<std::size_t> entry = detail::covmap::entry_region(*from.map);
     view_ = {from.name, entry ? regions_[*entry].count : 0, files_, regions_};
-    return &view_;
   }
 
- private:
   void copy_regions(const detail::covmap::matched_function& from) {
     namespace covmap = detail::covmap;
     covmap::count_clamp clamp;
@@ -73,7 +82,9 @@ class region_reader {
   }
 
   warning_handler on_warning_;
+  std::shared_ptr<const detail::covmap::measured> counts_;
   detail::covmap::function_matcher matcher_;
+  std::uint32_t next_group_ = 0;
   std::vector<std::string_view> files_;
   std::vector<region> regions_;
   function_view view_;

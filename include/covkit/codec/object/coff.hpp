@@ -115,6 +115,7 @@ inline result<object_file> read(const object_source& source) {
   object_file object{.format = is_image(source.bytes) ? object_format::pe : object_format::coff, .bytes = source.bytes};
   cursor from = cursor_at(source, 0, std::endian::little);
   if (object.format == object_format::pe) {
+    object.linked = true;
     from.seek(0x3c);
     from.seek(from.u32());
     const std::string_view signature = from.bytes(4);

@@ -13,10 +13,21 @@ namespace covkit::detail::elf {
 
 inline constexpr std::uint32_t symbol_table = 2;
 inline constexpr std::uint32_t relocation_table = 4;
+inline constexpr std::uint32_t dynamic_table = 6;
 inline constexpr std::uint32_t no_bits = 8;
 inline constexpr std::uint32_t dynamic_symbol_table = 11;
 
 constexpr bool has_magic(std::string_view bytes) noexcept { return bytes.starts_with("\177ELF"); }
+
+/// Whether e_type is that of a program or a shared library. The first 18 bytes decide.
+inline bool is_linked(std::string_view bytes) noexcept {
+  constexpr std::uint16_t executable = 2;
+  constexpr std::uint16_t shared_object = 3;
+  cursor header(bytes, slice(bytes, 5, 1) == "\2" ? std::endian::big : std::endian::little);
+  header.skip(16);
+  const std::uint16_t type = header.u16();
+  return type == executable || type == shared_object;
+}
 
 struct section_header {
   std::uint32_t name = 0;
@@ -103,7 +114,8 @@ inline result<object_file> read(const object_source& source) {
   object_file object{.format = object_format::elf,
                      .order = order == 1 ? std::endian::little : std::endian::big,
                      .pointer_size = std::size_t{4} * width,
-                     .bytes = source.bytes};
+                     .bytes = source.bytes,
+                     .linked = is_linked(source.bytes)};
   cursor header = cursor_at(source, 16, object.order);
   object.type = header.u16();
   object.machine = header.u16();

@@ -45,17 +45,34 @@ inline result<void> read_segment(object_file& into, const object_source& source,
   return command.check("a Mach-O segment", source.file);
 }
 
-inline result<object_file> read(const object_source& source) {
-  constexpr std::uint32_t segment_32 = 0x01;
-  constexpr std::uint32_t segment_64 = 0x19;
-  object_file object{.format = object_format::mach_o,
-                     .order = has_magic(source.bytes, std::endian::big) ? std::endian::big : std::endian::little,
-                     .bytes = source.bytes};
-  cursor from = cursor_at(source, 0, object.order);
-  object.pointer_size = (from.u32() & 1U) != 0 ? 8 : 4;
+/// As lipo and clang's -arch spell it.
+constexpr std::string_view architecture_name(std::uint32_t processor, std::uint32_t variant) noexcept {
+  constexpr std::uint32_t x86 = 7;
+  constexpr std::uint32_t arm = 12;
+  constexpr std::uint32_t power = 18;
+  constexpr std::uint32_t wide = 0x01000000;
+  constexpr std::uint32_t narrow_pointers = 0x02000000;
+  variant &= 0xffffffU;  // The top byte holds capabilities.
+  switch (processor) {
+    case x86: return "i386";
+    case x86 | wide: return variant == 8 ? "x86_64h" : "x86_64";
+    case arm: return variant == 9 ? "armv7" : variant == 11 ? "armv7s" : variant == 12 ? "armv7k" : "arm";
+    case arm | wide: return variant == 2 ? "arm64e" : "arm64";
+    case arm | narrow_pointers: return "arm64_32";
+    case power: return "ppc";
+    case power | wide: return "ppc64";
+    default: return "unknown";
+  }
+}
+
+/// Calls visit(type, cursor), which returns a result<void>. The cursor stands after the command's type and size.
+template <class Visit>
+result<void> for_each_command(const object_source& source, std::endian order, const Visit& visit) {
+  cursor from = cursor_at(source, 0, order);
+  const bool wide = (from.u32() & 1U) != 0;
   from.skip(12);
   const std::uint32_t count = from.u32();
-  from.skip(4 + object.pointer_size);
+  from.skip(wide ? 12 : 8);
   COVKIT_TRY(from.check("the Mach-O header", source.file));
   for (std::uint32_t index = 0; index < count; ++index) {
     const std::uint32_t type = from.u32();
@@ -66,10 +83,27 @@ inline result<object_file> read(const object_source& source) {
     }
     const cursor command = from.sub(size - 8);
     COVKIT_TRY(from.check("a Mach-O load command", source.file));
-    if (type == segment_32 || type == segment_64) {
-      COVKIT_TRY(read_segment(object, source, command, type == segment_64 ? 8 : 4));
-    }
+    COVKIT_TRY(visit(type, command));
   }
+  return {};
+}
+
+inline result<object_file> read(const object_source& source) {
+  enum : std::uint32_t { segment_32 = 0x01, segment_64 = 0x19 };
+  enum : std::uint32_t { executable = 2, library = 6, bundle = 8 };
+  object_file object{.format = object_format::mach_o,
+                     .order = has_magic(source.bytes, std::endian::big) ? std::endian::big : std::endian::little,
+                     .bytes = source.bytes};
+  cursor header = cursor_at(source, 0, object.order);
+  object.pointer_size = (header.u32() & 1U) != 0 ? 8 : 4;
+  const std::uint32_t processor = header.u32();
+  object.architecture = architecture_name(processor, header.u32());
+  const std::uint32_t kind = header.u32();
+  object.linked = kind == executable || kind == library || kind == bundle;
+  COVKIT_TRY(for_each_command(source, object.order, [&](std::uint32_t type, const cursor& command) -> result<void> {
+    if (type != segment_32 && type != segment_64) return {};
+    return read_segment(object, source, command, type == segment_64 ? 8 : 4);
+  }));
   return object;
 }
 

@@ -43,6 +43,10 @@ struct object_file {
   std::uint16_t type = 0;
   std::uint16_t machine = 0;
   std::uint32_t flags = 0;
+  /// A program or shared library, and not an object file or a file of debug information.
+  bool linked = false;
+  /// Mach-O only: "arm64", "x86_64" and so on.
+  std::string_view architecture = {};
 };
 
 /// The first section of that name, if any.

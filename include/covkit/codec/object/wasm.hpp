@@ -78,6 +78,7 @@ inline result<object_file> read(const object_source& source) {
   COVKIT_TRY(from.check("a Wasm section", source.file));
   for (const section& custom : object.sections) COVKIT_TRY(name_segments(segments, custom, source.file));
   object.sections.insert(object.sections.end(), segments.begin(), segments.end());
+  object.linked = find_section(object, "linking") == nullptr;
   return object;
 }
 

@@ -3,6 +3,7 @@
 // The caller keeps the sections alive, and unchanged while they are read. A record is valid until the
 // following next(); on a little-endian host its counters are a view of the sections. Once next() has
 // failed it keeps returning the same error, whose offset counts from the start of the data section.
+// For the sections of the running program itself, see llvm::section_reader.
 #pragma once
 
 #include <covkit/format/hip/detail/device_module.hpp>

@@ -43,11 +43,13 @@ struct mapping_access {
   static const mapping_storage& storage(const llvm::mapping& of) noexcept { return *of.storage_; }
 };
 
-inline result<llvm::mapping> read_mapping(std::string_view binary, const read_options& options, std::size_t threads) {
-  COVKIT_ASSIGN(const auto objects, read_objects(binary, options.name));
+inline result<llvm::mapping> read_mapping(std::span<const object_file> objects, std::uint64_t file_size,
+                                          const read_options& options, const parse_setup& setup) {
   const auto storage = std::make_shared<mapping_storage>();
   storage->name = options.name;
-  mapping_parser parser(*storage, binary.size(), options, threads);
+  storage->input = setup.input;
+  storage->slice = setup.slice;
+  mapping_parser parser(*storage, file_size, options, setup);
   for (const object_file& object : objects) COVKIT_TRY(parser.add(object));
   return llvm::mapping(storage);
 }
@@ -59,7 +61,8 @@ namespace llvm {
 /// `binary` is a program, shared library, object file, static archive or universal binary, in ELF,
 /// Mach-O, COFF, PE or Wasm. One that was built without coverage gives an empty mapping.
 inline result<mapping> read_mapping(std::string_view binary, const read_options& options = {}) {
-  return detail::covmap::read_mapping(binary, options, 1);
+  COVKIT_ASSIGN(const auto objects, detail::read_objects(binary, options.name));
+  return detail::covmap::read_mapping(objects, binary.size(), options, {});
 }
 
 }  // namespace llvm

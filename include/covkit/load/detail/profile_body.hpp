@@ -8,8 +8,8 @@
 
 #include <covkit/format/llvm/detail/correlation.hpp>
 #include <covkit/load/detail/input_search.hpp>
-#include <covkit/load/detail/profile_inputs.hpp>
 #include <covkit/load/profile.hpp>
+#include <covkit/resolve/detail/profile_inputs.hpp>
 
 namespace covkit {
 

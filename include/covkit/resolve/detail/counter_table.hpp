@@ -1,82 +1,156 @@
 // What resolving needs of a profile: each function's counters and bitmap, found by name hash in one step.
 //
-// It owns its data. Leaving the names out makes it several times cheaper to fill than a profile,
-// which pays when there is just one input and so nothing to merge.
+// A table owns its counts, and has no names. Its layout is the same for every run of one binary and is shared, so one
+// more run costs a copy of its counters.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <covkit/core/detail/hash_index.hpp>
-#include <covkit/core/detail/string_arena.hpp>
+#include <covkit/format/llvm/detail/mapping_decoder.hpp>
+#include <covkit/model/detail/profile_block.hpp>
 #include <covkit/model/profile.hpp>
 
 namespace covkit::detail::covmap {
 
-struct function_counters {
+struct table_entry {
   std::uint64_t name_hash = 0;
   std::uint64_t hash = 0;
-  counters_view counters = {};
-  std::string_view bitmap = {};
+  std::size_t first_counter = 0;
+  std::size_t first_bitmap = 0;
+  std::uint32_t counter_count = 0;
+  std::uint32_t bitmap_size = 0;
+  std::uint32_t next_of_name = none;
+  /// It holds counts from a device.
+  bool has_uniformity = false;
 };
+
+/// Several entries may have one name and hash, as static functions of two files of one name do.
+struct table_layout {
+  std::vector<table_entry> entries = {};
+  hash_index by_name = {};
+  /// If it is that of a profile_block: its shape, and whether that has value sites.
+  std::string shape = {};
+  bool has_value_sites = false;
+
+  std::uint32_t find(std::uint64_t name_hash) const {
+    const auto has_name = [&](std::size_t at) { return entries[at].name_hash == name_hash; };
+    return static_cast<std::uint32_t>(by_name.find(name_hash, has_name).value_or(none));
+  }
+
+  void index_names() {
+    by_name.reset(entries.size());
+    for (std::uint32_t i = 0; i < entries.size(); ++i) {
+      if (const std::uint32_t first = find(entries[i].name_hash); first != none) {
+        entries[i].next_of_name = std::exchange(entries[first].next_of_name, i);
+      } else {
+        by_name.insert(entries[i].name_hash, i);
+      }
+    }
+  }
+};
+
+inline result<std::shared_ptr<const table_layout>> layout_of(const profile_block& block) {
+  COVKIT_ASSIGN(const block_layout from, block.read_layout());
+  const auto layout = std::make_shared<table_layout>();
+  layout->shape = block.shape();
+  layout->has_value_sites = from.has_value_sites;
+  layout->entries.reserve(from.functions.size());
+  for (const block_function& each : from.functions) {
+    const bool has_bitmap = each.first_bitmap != block_function::absent;
+    layout->entries.push_back({each.name_hash, each.hash, each.first_counter, has_bitmap ? each.first_bitmap : 0,
+                               each.counter_count, has_bitmap ? each.bitmap_size : 0});
+  }
+  layout->index_names();
+  return std::shared_ptr<const table_layout>(layout);
+}
+
+inline bool has_run(counters_view counters) noexcept {
+  for (std::size_t i = 0; i < counters.size(); ++i) {
+    if (counters[i] != 0) return true;
+  }
+  return false;
+}
 
 class counter_table {
  public:
   counter_table() = default;
-  counter_table(const profile& from) : flags_(from.info().flags), bitmap_version_(from.info().bitmap_version) {
-    all_.reserve(from.functions().size());
-    for (const profile_record& record : from.functions()) add(record);
-    index_names();
+
+  /// `arrays` are those of a block of this layout.
+  counter_table(std::shared_ptr<const table_layout> layout, const block_arrays& arrays, const profile_info& info)
+      : layout_(std::move(layout)), bitmap_(arrays.bitmap), flags_(info.flags), bitmap_version_(info.bitmap_version) {
+    append(arrays.counters);
   }
 
-  /// The reader must yield the records of one name together, and each identity once.
-  template <profile_reader Reader>
-  static result<counter_table> read(Reader from) {
+  /// Calls see(record) for each record on its way in.
+  template <profile_reader Reader, class See>
+  static result<counter_table> read(Reader from, const See& see) {
     counter_table table;
+    const auto layout = std::make_shared<table_layout>();
     for (;;) {
       COVKIT_ASSIGN(const profile_record* record, from.next());
       if (record == nullptr) break;
-      table.add(*record);
+      see(*record);
+      layout->entries.push_back({record->name_hash, record->hash, table.counters_.size(), table.bitmap_.size(),
+                                 static_cast<std::uint32_t>(record->counters.size()),
+                                 static_cast<std::uint32_t>(record->bitmap.size()), none, !record->uniformity.empty()});
+      table.append(record->counters);
+      table.bitmap_ += record->bitmap;
     }
-    table.index_names();
+    layout->index_names();
+    table.layout_ = layout;
     table.flags_ = from.info().flags;
     table.bitmap_version_ = from.info().bitmap_version;
     return table;
   }
 
-  /// The functions of one name, one per hash.
-  std::span<const function_counters> find(std::uint64_t name_hash) const noexcept {
-    const auto has_name = [&](std::size_t at) { return at < all_.size() && all_[at].name_hash == name_hash; };
-    const std::size_t first = index_.find(name_hash, has_name).value_or(all_.size());
-    std::size_t end = first;
-    while (has_name(end)) ++end;
-    return std::span(all_).subspan(first, end - first);
+  /// Adds another block of the same layout. Returns whether a sum saturated.
+  bool add(const block_arrays& arrays) noexcept {
+    counters::bit_or(std::span<char>(bitmap_), arrays.bitmap);
+    return counters::add(counters_, arrays.counters);
   }
 
-  bool empty() const noexcept { return all_.empty(); }
+  template <class Visit>
+  void for_each_named(std::uint64_t name_hash, const Visit& visit) const {
+    if (!layout_) return;
+    for (std::uint32_t at = layout_->find(name_hash); at != none; at = layout_->entries[at].next_of_name) {
+      visit(layout_->entries[at]);
+    }
+  }
+
+  counters_view counters_of(const table_entry& entry) const noexcept {
+    return std::span(counters_).subspan(entry.first_counter, entry.counter_count);
+  }
+  std::string_view bitmap_of(const table_entry& entry) const noexcept {
+    return {bitmap_.data() + entry.first_bitmap, entry.bitmap_size};
+  }
+
+  std::span<const table_entry> entries() const noexcept {
+    return layout_ ? std::span(layout_->entries) : std::span<const table_entry>();
+  }
+  const std::shared_ptr<const table_layout>& layout() const noexcept { return layout_; }
+  bool empty() const noexcept { return entries().empty(); }
   /// As in profile_info.
   std::uint64_t flags() const noexcept { return flags_; }
   std::uint32_t bitmap_version() const noexcept { return bitmap_version_; }
 
  private:
-  void index_names() {
-    index_.reset(all_.size());
-    for (std::size_t i = 0; i < all_.size(); ++i) {
-      const auto same_name = [&](std::size_t at) { return all_[at].name_hash == all_[i].name_hash; };
-      if (!index_.find(all_[i].name_hash, same_name)) index_.insert(all_[i].name_hash, i);
-    }
+  void append(counters_view more) {
+    const std::size_t first = counters_.size();
+    counters_.resize(first + more.size());
+    std::copy(more.bytes().begin(), more.bytes().end(), reinterpret_cast<char*>(counters_.data() + first));
   }
 
-  void add(const profile_record& record) {
-    all_.push_back({record.name_hash, record.hash, counters_view(bytes_.keep(record.counters.bytes())),
-                    bytes_.keep(record.bitmap)});
-  }
-
-  std::vector<function_counters> all_;
-  hash_index index_;
-  string_arena bytes_;
+  std::shared_ptr<const table_layout> layout_;
+  std::vector<std::uint64_t> counters_;
+  std::string bitmap_;
   std::uint64_t flags_ = 0;
   std::uint32_t bitmap_version_ = 0;
 };

@@ -1,66 +1,27 @@
-// Pairs the functions of some mappings with their records in a profile, and decides which of them count.
+// Decides which bodies of a function count, and works out the counts of their regions.
 //
-// The rules are llvm-cov's, but for one: a placeholder never hides the real function of a later binary.
+// It borrows the measurement, and keeps its memory from one function to the next.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include <covkit/format/llvm/detail/decisions.hpp>
-#include <covkit/format/llvm/mapping.hpp>
-#include <covkit/resolve/detail/counter_table.hpp>
+#include <covkit/resolve/detail/function_lookup.hpp>
 #include <covkit/resolve/detail/match_findings.hpp>
-#include <covkit/resolve/options.hpp>
 
 namespace covkit::detail::covmap {
 
-struct sided_mapping {
-  llvm::mapping mapping = {};
-  /// The mark that its functions get.
-  covkit::side side = covkit::side::unknown;
-};
-
-inline std::vector<sided_mapping> without_sides(std::span<const llvm::mapping> mappings) {
-  std::vector<sided_mapping> all;
-  for (const llvm::mapping& each : mappings) all.push_back({each});
-  return all;
-}
-
-struct match_rules {
-  llvm::resolve_options options = {};
-  /// If set, only the functions that it accepts count. Several threads may call it at once.
-  std::function<bool(const mapped_function&, covkit::side)> keep = {};
-};
-
-struct match_input {
-  std::vector<sided_mapping> mappings = {};
-  counter_table counters = {};
-  match_rules rules = {};
-};
-
-inline std::shared_ptr<const match_input> make_match_input(match_input input) {
-  return std::make_shared<const match_input>(std::move(input));
-}
-
-/// One of `count` parts of the functions. They are parted by name, so no part needs to know of another.
-struct share {
-  std::size_t index = 0;
-  std::size_t count = 1;
-};
-
-/// Valid until the matcher's next step.
+/// Valid during the call that it is given to.
 struct matched_function {
   const mapping_storage* storage = nullptr;
+  /// For each of the storage's paths, an index into prepared::paths.
+  std::span<const std::uint32_t> path_ids = {};
   std::string_view name = {};
   covkit::side side = covkit::side::unknown;
+  sheet_id sheet = {};
   const function_map* map = nullptr;
   std::span<const region_counts> counts = {};
   std::span<const solved_decision> decisions = {};
@@ -76,117 +37,104 @@ inline std::optional<std::size_t> entry_region(const function_map& map) noexcept
 
 class function_matcher {
  public:
-  explicit function_matcher(std::shared_ptr<const match_input> input, share part = {})
-      : input_(std::move(input)), share_(part) {}
-
-  /// Complete once next() has reached the end.
-  const match_findings& findings() const noexcept { return findings_; }
-  /// Of the latest function, in the order in which a single matcher would take them.
-  std::uint64_t place() const noexcept { return place_; }
-
-  result<const matched_function*> next() {
-    while (position_ < due_.size() || next_round()) {
-      COVKIT_ASSIGN(const bool counts, match(due_[position_++]));
-      if (counts) return &current_;
-    }
-    // Nothing is lost if another copy of the function was counted.
-    for (const auto& [id, function] : std::exchange(dropped_, {})) {
-      if (!is_counted(id)) findings_.stale.push_back(function);
-    }
-    return nullptr;
+  function_matcher(const measured& counts, const layer& in) : counts_(&counts), layer_(&in), lookup_(counts, in) {
+    current_.side = counts.rules ? in.side : side::unknown;
+    current_.sheet.layer = static_cast<std::uint32_t>(counts.index_of(in));
+    current_.sheet.pool = static_cast<std::uint32_t>(counts.pool_of[current_.sheet.layer]);
   }
+
+  const match_findings& findings() const noexcept { return findings_; }
+
+  /// Calls take(matched_function) for each body that counts.
+  template <class Take>
+  result<void> match(std::uint32_t group, const Take& take) {
+    const std::span<function_body> bodies = lookup_.find(layer_->index.groups()[group]);
+    std::uint32_t taken = 0;
+    for (const bool with_counters : {true, false}) {
+      for (function_body& body : bodies) {
+        if (taken != 0 && !lookup_.keeps_bodies()) break;
+        if ((body.state == presence::found) != with_counters || body.state == presence::other_hash) continue;
+        COVKIT_ASSIGN(const bool counts, evaluate(group, body));
+        if (!counts) continue;
+        current_.sheet.body = taken++;
+        take(current_);
+      }
+    }
+    note_stale(group, bodies);
+    return {};
+  }
+
+  /// Only notes whether the function's counts are stale. Returns whether it has counters.
+  bool survey(std::uint32_t group) { return note_stale(group, lookup_.find(layer_->index.groups()[group])); }
 
  private:
-  /// A name's hash, and a digest of the function's paths.
-  using identity = std::pair<std::uint64_t, std::uint64_t>;
-
-  enum class presence : std::uint8_t { absent, overlooked, other_hash, found };
-
-  /// A function, and what the profile has for it.
-  struct candidate {
-    const mapped_function* function = nullptr;
-    const function_counters* record = nullptr;
-    presence state = presence::absent;
-    bool ran = false;
-  };
-
-  /// Goes through all mappings twice: for real functions, then for placeholders.
-  bool next_round() {
-    const std::size_t mappings = input_->mappings.size();
-    due_.clear();
-    position_ = 0;
-    for (; due_.empty() && round_ < 2 * mappings; ++round_) enter(round_ % mappings, round_ >= mappings);
-    return !due_.empty();
-  }
-
-  void enter(std::size_t source, bool placeholders) {
-    current_.storage = &mapping_access::storage(input_->mappings[source].mapping);
-    current_.side = input_->mappings[source].side;
-    const auto& keep = input_->rules.keep;
-    // In a loop of their own the look-ups wait for memory together, not one after another.
-    for (const mapped_function& each : current_.storage->functions) {
-      if (each.placeholder != placeholders || (each.name_hash >> 32) * share_.count >> 32 != share_.index) continue;
-      if (!keep || keep(each, current_.side)) due_.push_back(look_up(each));
-    }
-    if (counted_.empty()) counted_index_.reset(due_.size());
-    path_hashes_.clear();
-    for (const std::string_view path : current_.storage->paths) path_hashes_.push_back(hash_bytes(path));
-  }
-
-  candidate look_up(const mapped_function& function) const noexcept {
-    candidate entry{&function};
-    for (const function_counters& record : input_->counters.find(function.name_hash)) {
-      if (record.hash == function.hash) {
-        return {&function, &record, presence::found, !record.counters.empty() && record.counters[0] != 0};
-      }
-      // LLVM takes bit 60 for the mark of another kind of profile, and overlooks records that differ in it.
-      const bool overlooked = ((record.hash ^ function.hash) >> 60 & 1U) != 0;
-      entry.state = std::max(entry.state, overlooked ? presence::overlooked : presence::other_hash);
-    }
-    return entry;
-  }
-
-  result<bool> match(const candidate& entry) {
-    const mapping_storage& storage = *current_.storage;
-    const mapped_function& function = *entry.function;
-    place_ = std::uint64_t{round_} << 32 | static_cast<std::uint64_t>(&function - storage.functions.data());
+  /// False if the body is left out.
+  result<bool> evaluate(std::uint32_t group, function_body& body) {
+    const mapped_function& function = *body.copy->function;
+    const mapping_storage& storage = storage_of(layer_->mappings[body.copy->binary]);
     COVKIT_TRY(decoder_.decode(cursor(function.encoded), storage.tables[function.table], storage.name));
-    current_.map = &decoder_.map();
-    current_.name = without_path(function.name, storage.paths[current_.map->files[0].path]);
-    identity id{function.name_hash, 0};
-    for (const mapped_file& file : current_.map->files) id.second = mix(id.second, path_hashes_[file.path]);
-    if (!evaluate(entry, id) || is_counted(id)) return false;
-
-    counted_index_.insert(id.first + id.second, counted_.size());
-    counted_.push_back(id);
-    current_.counts = evaluator_.counts();
-    COVKIT_TRY(find_decisions(entry.record != nullptr ? entry.record->bitmap : std::string_view{}));
-    return true;
-  }
-
-  bool is_counted(const identity& id) const {
-    return counted_index_.find(id.first + id.second, [&](std::size_t i) { return counted_[i] == id; }).has_value();
-  }
-
-  noted_function noted() const noexcept { return {place_, current_.name, current_.storage->name}; }
-
-  /// False if the function is left out.
-  bool evaluate(const candidate& entry, const identity& id) {
     const function_map& map = decoder_.map();
-    if (entry.state != presence::found) {
-      const bool real = !entry.function->placeholder;
-      if (real && entry.state == presence::other_hash) dropped_.emplace_back(id, noted());
-      if (real && entry.state == presence::overlooked && !is_counted(id)) findings_.stale.push_back(noted());
-      return entry.state != presence::other_hash && evaluator_.run(map, {}) == count_evaluator::outcome::done;
-    }
-    // It ran, so another binary has the real mapping.
-    if (entry.ran && map.regions.size() == 1 && map.regions[0].count == 0) return false;
-    if (evaluator_.run(map, entry.record->counters) != count_evaluator::outcome::done) {
-      dropped_.emplace_back(id, noted());
+    current_.storage = &storage;
+    current_.path_ids = layer_->path_ids[body.copy->binary];
+    current_.map = &map;
+    current_.name = without_path(function.name, storage.paths[map.files[0].path]);
+    current_.sheet.fresh = !counts_->rules || !counts_->rules->is_repeat(function, *layer_);
+    if (body.ambiguous) return slices_differ();
+    if (body.saturated && findings_.saturated.empty()) findings_.saturated = storage.paths[map.files[0].path];
+
+    const bool found = body.state == presence::found;
+    // If it ran, another binary has the real mapping.
+    const bool ran = !body.counters.empty() && body.counters[0] != 0;
+    if (ran && map.regions.size() == 1 && map.regions[0].count == 0) return false;
+    if (evaluator_.run(map, found ? std::optional(body.counters) : std::nullopt) != count_evaluator::outcome::done) {
+      body.state = presence::other_hash;
       return false;
     }
-    ++findings_.found;
+    current_.counts = evaluator_.counts();
+    COVKIT_TRY(find_decisions(group, body));
     return true;
+  }
+
+  error slices_differ() const {
+    return {error_code::argument,
+            concat("the slices of the universal binary have different lines for ", printable(current_.name),
+                   ", and the profile does not tell which of them ran; choose one architecture of ",
+                   some_of(counts_->code->code.architectures)),
+            {current_.storage->name}};
+  }
+
+  result<void> find_decisions(std::uint32_t group, const function_body& body) {
+    const auto numbering = body.bitmap_version == 11 ? vector_numbering::by_values : vector_numbering::by_path;
+    const std::uint64_t most_steps = counts_->code->options.limits.graph_steps;
+    if (!finder_.run(decoder_.map(), body.bitmap, numbering, most_steps)) {
+      return past_limit(concat("the MC/DC analysis of function ", printable(current_.name)), "graph_steps", most_steps,
+                        {current_.storage->name});
+    }
+    if (finder_.broken() != 0) findings_.with_broken_decisions.push_back(noted(group, body));
+    current_.decisions = finder_.decisions();
+    return {};
+  }
+
+  /// Returns whether some body has counters.
+  bool note_stale(std::uint32_t group, std::span<const function_body> bodies) {
+    bool found = false;
+    const function_body* stale = nullptr;
+    for (const function_body& body : bodies) {
+      found |= body.state == presence::found;
+      const bool misfit = body.state == presence::overlooked || body.state == presence::other_hash;
+      if (misfit && stale == nullptr && !body.copy->function->placeholder) stale = &body;
+    }
+    // Where one body stands for all, nothing is lost if any has counters.
+    if (stale != nullptr && (!found || lookup_.keeps_bodies())) findings_.stale.push_back(noted(group, *stale));
+    return found;
+  }
+
+  noted_function noted(std::uint32_t group, const function_body& body) const {
+    const mapping_storage& storage = storage_of(layer_->mappings[body.copy->binary]);
+    std::uint32_t home = none;
+    visit_files(*body.copy->function, storage, [&](std::uint32_t path) { home = home == none ? path : home; });
+    return {std::uint64_t{current_.sheet.layer} << 32 | group,
+            without_path(body.copy->function->name, storage.paths[home]), storage.name};
   }
 
   static std::string_view without_path(std::string_view name, std::string_view path) noexcept {
@@ -194,34 +142,10 @@ class function_matcher {
     return consume(rest, path) && (consume(rest, ":") || consume(rest, ";")) ? rest : name;
   }
 
-  result<void> find_decisions(std::string_view bitmap) {
-    const bool old = input_->counters.bitmap_version() == 11;
-    const std::uint64_t most_steps = input_->rules.options.limits.graph_steps;
-    if (!finder_.run(decoder_.map(), bitmap, old ? vector_numbering::by_values : vector_numbering::by_path,
-                     most_steps)) {
-      return past_limit(concat("the MC/DC analysis of function ", printable(current_.name)), "graph_steps", most_steps,
-                        {current_.storage->name});
-    }
-    if (finder_.broken() != 0) findings_.with_broken_decisions.push_back(noted());
-    current_.decisions = finder_.decisions();
-    return {};
-  }
-
-  std::shared_ptr<const match_input> input_;
-  share share_;
-
-  std::size_t round_ = 0;
-  std::vector<candidate> due_;
-  std::size_t position_ = 0;
-  std::uint64_t place_ = 0;
-  std::vector<std::uint64_t> path_hashes_;
-
-  std::vector<identity> counted_;
-  hash_index counted_index_;
-  /// Those whose counters are from another build.
-  std::vector<std::pair<identity, noted_function>> dropped_;
+  const measured* counts_;
+  const layer* layer_;
+  function_lookup lookup_;
   match_findings findings_;
-
   mapping_decoder decoder_;
   count_evaluator evaluator_;
   decision_finder finder_;

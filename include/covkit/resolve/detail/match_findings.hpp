@@ -1,4 +1,4 @@
-// What went well and what went wrong while functions were paired with a profile, and the warnings for it.
+// What went wrong while functions were paired with a profile, and the warnings for it.
 //
 // Findings carry their place among the functions, so the warnings are the same however the work was shared.
 #pragma once
@@ -11,6 +11,7 @@
 
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/diagnostics.hpp>
+#include <covkit/model/detail/conflicts.hpp>
 
 namespace covkit::detail::covmap {
 
@@ -22,17 +23,17 @@ struct noted_function {
 };
 
 struct match_findings {
-  /// How many functions have their counters in the profile.
-  std::size_t found = 0;
   std::vector<noted_function> stale = {};
   std::vector<noted_function> with_broken_decisions = {};
+  /// The file of a function whose counters from several programs add up to more than a count holds.
+  std::string_view saturated = {};
 };
 
 inline void absorb(match_findings& into, const match_findings& other) {
-  into.found += other.found;
   into.stale.insert(into.stale.end(), other.stale.begin(), other.stale.end());
   auto& broken = into.with_broken_decisions;
   broken.insert(broken.end(), other.with_broken_decisions.begin(), other.with_broken_decisions.end());
+  if (into.saturated.empty()) into.saturated = other.saturated;
 }
 
 /// "PROBLEM 7 functions: a, b, c, d, e and 2 more; ADVICE"
@@ -41,6 +42,8 @@ inline void warn_of_functions(const warning_handler& on_warning, std::string_vie
   constexpr std::size_t most_names = 5;
   if (functions.empty()) return;
   std::sort(functions.begin(), functions.end(), [](const auto& a, const auto& b) { return a.place < b.place; });
+  const auto same = [](const auto& a, const auto& b) { return a.place == b.place; };
+  functions.erase(std::unique(functions.begin(), functions.end(), same), functions.end());
   std::string message = concat(problem, ' ', counted(functions.size(), "function"));
   for (std::size_t i = 0; i < std::min(functions.size(), most_names); ++i) {
     message += concat(i == 0 ? ": " : ", ", printable(functions[i].name));
@@ -56,6 +59,7 @@ inline void report(const match_findings& findings, const warning_handler& on_war
   warn_of_functions(on_warning, warning_kind::broken_decision,
                     "the conditions of an MC/DC decision do not fit together in", findings.with_broken_decisions,
                     "such decisions are left out");
+  if (!findings.saturated.empty()) warn_saturated(on_warning, findings.saturated);
 }
 
 }  // namespace covkit::detail::covmap

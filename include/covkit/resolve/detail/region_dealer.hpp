@@ -3,29 +3,29 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <covkit/resolve/detail/function_matcher.hpp>
-#include <covkit/resolve/detail/source_sums.hpp>
+#include <covkit/resolve/detail/sheets.hpp>
 
 namespace covkit::detail::covmap {
 
-using path_filter = std::function<bool(std::string_view path)>;
-/// Nothing for a path that is not wanted.
-using sums_by_path = std::map<std::string_view, std::optional<source_sums>>;
+/// Which source files are asked for: one, those that are marked, or all.
+struct path_choice {
+  std::uint32_t only = none;
+  std::vector<bool> marked = {};
+
+  bool operator()(std::uint32_t path) const { return only != none ? path == only : marked.empty() || marked[path]; }
+};
 
 class region_dealer {
  public:
-  explicit region_dealer(sums_by_path& into) noexcept : by_path_(into) {}
+  region_dealer(sheet_set& into, const path_choice& wanted) noexcept : sheets_(into), wanted_(wanted) {}
 
-  /// `wanted` is asked once about each path.
-  void deal(const matched_function& function, const path_filter& wanted) {
-    if (!find_sources(function, wanted)) return;
+  void deal(const matched_function& function) {
+    find_sources(function);
     add_function(function);
     add_regions(function);
     if (files_.size() > 1) add_expanded_branches(function);
@@ -44,24 +44,16 @@ class region_dealer {
     std::uint64_t route = 0;
   };
 
-  /// False if no file of the function is wanted.
-  bool find_sources(const matched_function& function, const path_filter& wanted) {
-    if (std::exchange(slots_of_, function.storage) != function.storage) {
-      slots_.assign(function.storage->paths.size(), nullptr);
-    }
+  void find_sources(const matched_function& function) {
     files_.clear();
-    bool any = false;
+    std::uint32_t last = none;
+    source_sums* sums = nullptr;
     for (const mapped_file& file : function.map->files) {
-      std::optional<source_sums>*& slot = slots_[file.path];
-      if (slot == nullptr) {
-        const auto [at, fresh] = by_path_.try_emplace(function.storage->paths[file.path]);
-        if (fresh && wanted(at->first)) at->second = source_sums{at->first};
-        slot = &at->second;
-      }
-      files_.push_back({*slot ? &**slot : nullptr});
-      any |= slot->has_value();
+      const std::uint32_t path = function.path_ids[file.path];
+      if (path != last) sums = wanted_(path) ? &sheets_.at({path, function.sheet}, function.storage->input) : nullptr;
+      last = path;
+      files_.push_back({sums});
     }
-    return any;
   }
 
   void add_function(const matched_function& from) {
@@ -147,10 +139,8 @@ class region_dealer {
     }
   }
 
-  sums_by_path& by_path_;
-  /// For each path of the current mapping, its place in by_path_ once that is known.
-  std::vector<std::optional<source_sums>*> slots_;
-  const mapping_storage* slots_of_ = nullptr;
+  sheet_set& sheets_;
+  const path_choice& wanted_;
   std::vector<file_state> files_;
 };
 

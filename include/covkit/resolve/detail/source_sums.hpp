@@ -45,6 +45,15 @@ class range_sums {
 /// lead to it. The lists share their beginnings, so they are kept as a tree.
 class branch_sums {
  public:
+  /// A node without its counts, in a list that has each parent before its children.
+  struct outline_node {
+    /// That of its topmost ancestor.
+    std::uint32_t line = 0;
+    std::uint32_t depth = 0;
+    position place = 0;
+    bool is_branch = false;
+  };
+
   /// The node for the list of `parent` and then `place`. The empty list is `none`.
   std::uint32_t node(std::uint32_t parent, position place) {
     const std::uint64_t hash = mix(place, parent);
@@ -67,6 +76,28 @@ class branch_sums {
     for (const tree_node& each : other.nodes_) {
       here.push_back(node(each.parent == none ? none : here[each.parent], each.place));
       if (each.is_branch) add(here.back(), each.sum);
+    }
+  }
+
+  /// Sorted by line.
+  std::vector<outline_node> outline() const {
+    std::vector<outline_node> list;
+    std::vector<std::uint32_t> depths(nodes_.size());
+    for (const std::uint32_t index : in_order()) {
+      const tree_node& at = nodes_[index];
+      if (at.parent != none) depths[index] = depths[at.parent] + 1;
+      list.push_back({at.parent == none ? line_at(at.place) : list.back().line, depths[index], at.place, at.is_branch});
+    }
+    return list;
+  }
+
+  /// Adds the branches of whole lines of an outline, as never reached.
+  void add_blanks(std::span<const outline_node> lines) {
+    std::vector<std::uint32_t> ancestors;
+    for (const outline_node& each : lines) {
+      ancestors.resize(each.depth);
+      ancestors.push_back(node(ancestors.empty() ? none : ancestors.back(), each.place));
+      if (each.is_branch) add(ancestors.back(), {});
     }
   }
 
@@ -153,6 +184,14 @@ class decision_sums {
     }
   }
 
+  /// Adds the decisions that `other` has on some lines, as not covered.
+  void add_blanks(const decision_sums& other, std::uint32_t first_line, std::uint32_t last_line) {
+    const auto end = other.decisions_.end();
+    for (auto at = other.decisions_.lower_bound({first_line}); at != end && at->first.line <= last_line; ++at) {
+      for (std::size_t i = 0; i < at->second.size(); ++i) add(at->first, i, at->second[i].constant, 0);
+    }
+  }
+
   /// A tracefile knows a decision only by its line and size, so a second one goes on with the
   /// indexes where the first stopped. An independence pair shows both senses of its condition.
   void write(string_arena& texts, file_builder& into) const {
@@ -181,7 +220,6 @@ class decision_sums {
 };
 
 struct source_sums {
-  std::string_view path = {};
   column<function> functions = {};
   /// What it took to bring the counts of the functions into range.
   count_clamp clamp = {};
@@ -200,29 +238,5 @@ inline void absorb(source_sums& into, const source_sums& other) {
   into.branches.absorb(other.branches);
   into.decisions.absorb(other.decisions);
 }
-
-/// Turns sums into records. It keeps its memory from one file to the next.
-class source_finisher {
- public:
-  /// The record is valid until the next call.
-  result<const file_view*> finish(const source_sums& sums, const warning_handler& on_warning) {
-    count_clamp clamp = sums.clamp;
-    texts_ = {};
-    builder_.start({.path = sums.path});
-    for (std::size_t i = 0; i < sums.functions.size(); ++i) {
-      builder_.add(sums.functions.keys[i], sums.functions.counts[i]);
-    }
-    add_lines(segments_.build(sums.ranges.ranges()), clamp, builder_);
-    sums.branches.write(clamp, builder_);
-    sums.decisions.write(texts_, builder_);
-    report(clamp, sums.path, on_warning);
-    return builder_.finish(on_warning);
-  }
-
- private:
-  segment_builder segments_;
-  string_arena texts_;
-  file_builder builder_;
-};
 
 }  // namespace covkit::detail::covmap

@@ -43,17 +43,53 @@ inline result<const correlation_data*> find_binary(const llvm_profile::raw_secti
                {file}};
 }
 
-/// Completes the modules that need it. They then borrow from `binaries`.
+inline void take_records(llvm_profile::raw_sections& module, const correlation_data& binary) noexcept {
+  module.records = binary.records;
+  module.names = binary.names;
+  module.absolute_pointers = true;
+  module.counters_delta = binary.counters_address;
+  module.bitmap_delta = binary.bitmap_address;
+}
+
+/// Whether the module has the binary's name table, and as many counters.
+inline bool has_marks(const llvm_profile::raw_sections& module, const binary_marks& marks) noexcept {
+  const std::string_view names = without_padding(module.names);
+  return !names.empty() && names.size() == marks.names_size &&
+         marks.counters_size.value_or(module.counters.size()) == module.counters.size() &&
+         hash_bytes(names) == marks.names_digest;
+}
+
+/// If only some units of a program were built for correlation, its profile has all counters but only the other units'
+/// records. This gives the records that it lacks, or null.
+inline result<const correlation_data*> find_missing_records(const llvm_profile::raw_sections& module,
+                                                            std::span<const llvm::mapping> binaries,
+                                                            const std::string& file) {
+  for (const llvm::mapping& binary : binaries) {
+    const mapping_storage& storage = mapping_access::storage(binary);
+    if (storage.correlations.size() != 1 || !has_marks(module, storage.marks)) continue;
+    std::vector<std::string> ids;
+    COVKIT_TRY(llvm_profile::read_binary_ids(module.read(module.binary_ids), ids, file));
+    const correlation_data& candidate = storage.correlations.front();
+    if (candidate.names != module.names && belong_together(candidate, module, ids)) return &candidate;
+  }
+  return nullptr;
+}
+
+/// Completes the modules that need it, and may add some. They then borrow from `binaries`.
 inline result<void> correlate(std::vector<llvm_profile::raw_sections>& modules, std::span<const llvm::mapping> binaries,
                               const std::string& file) {
-  for (llvm_profile::raw_sections& module : modules) {
-    if (!module.needs_binary()) continue;
-    COVKIT_ASSIGN(const correlation_data* binary, find_binary(module, binaries, file));
-    module.records = binary->records;
-    module.names = binary->names;
-    module.absolute_pointers = true;
-    module.counters_delta = binary->counters_address;
-    module.bitmap_delta = binary->bitmap_address;
+  for (std::size_t i = 0, count = modules.size(); i < count; ++i) {
+    if (modules[i].needs_binary()) {
+      COVKIT_ASSIGN(const correlation_data* binary, find_binary(modules[i], binaries, file));
+      take_records(modules[i], *binary);
+      continue;
+    }
+    COVKIT_ASSIGN(const correlation_data* missing, find_missing_records(modules[i], binaries, file));
+    if (missing == nullptr) continue;
+    llvm_profile::raw_sections rest = modules[i];
+    rest.values = {};
+    take_records(rest, *missing);
+    modules.push_back(rest);
   }
   return {};
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +24,10 @@ inline constexpr std::uint32_t newest_version = 6;
 
 class file_table_reader {
  public:
-  file_table_reader(mapping_storage& into, llvm_profile::text_budget& budget, const read_options& options) noexcept
-      : into_(into), budget_(budget), options_(options) {}
+  /// Unless `base_folder` is empty, relative names start there and not from the compile folder.
+  file_table_reader(mapping_storage& into, llvm_profile::text_budget& budget, const read_options& options,
+                    std::string_view base_folder) noexcept
+      : into_(into), budget_(budget), options_(options), base_folder_(base_folder) {}
 
   /// Appends one table to mapping_storage::tables.
   result<void> read(cursor from, std::uint32_t version) {
@@ -40,12 +43,15 @@ class file_table_reader {
       }
     }
     std::vector<std::uint32_t>& table = into_.tables.emplace_back();
-    std::string_view folder;
+    std::string_view folder = base_folder_;
     for (std::uint64_t i = 0; i < count && from.ok(); ++i) {
       const std::string_view name = from.bytes(from.uleb());
       COVKIT_TRY(budget_.spend(folder.size() + name.size() + 16));
       table.push_back(intern(join_path(folder, name)));
-      if (i == 0 && version >= first_with_compile_folder) folder = name;
+      if (i == 0 && version >= first_with_compile_folder && base_folder_.empty()) folder = name;
+    }
+    if (const std::string known = fold_path(folder); !known.empty() && folders_.insert(known).second) {
+      into_.compile_folders.push_back(into_.text.keep(known));
     }
     return from.check("a file table of the coverage mapping", options_.name);
   }
@@ -65,6 +71,7 @@ class file_table_reader {
     const auto known = paths_.find(hash, [&](std::size_t at) { return into_.paths[at] == path; });
     if (known) return static_cast<std::uint32_t>(*known);
     paths_.insert(hash, into_.paths.size());
+    into_.used.push_back(false);
     into_.paths.push_back(into_.text.keep(path));
     return static_cast<std::uint32_t>(into_.paths.size() - 1);
   }
@@ -72,7 +79,9 @@ class file_table_reader {
   mapping_storage& into_;
   llvm_profile::text_budget& budget_;
   const read_options& options_;
+  std::string_view base_folder_;
   hash_index paths_;
+  std::set<std::string> folders_;
 };
 
 }  // namespace covkit::detail::covmap

@@ -17,21 +17,26 @@
 
 namespace covkit::detail::covmap {
 
+struct parse_setup {
+  crew workers = {};
+  /// As for file_table_reader.
+  std::string_view base_folder = {};
+  /// As in mapping_storage.
+  std::size_t input = 0;
+  std::string_view slice = {};
+};
+
 class mapping_parser {
  public:
-  /// `threads` is as for parallel_for().
-  mapping_parser(mapping_storage& into, std::uint64_t file_size, const read_options& options, std::size_t threads)
+  mapping_parser(mapping_storage& into, std::uint64_t file_size, const read_options& options, const parse_setup& setup)
       : into_(into),
         options_(options),
-        threads_(threads),
+        workers_(setup.workers),
         unread_(file_size),
         budget_(file_size, options),
-        tables_(into, budget_, options) {}
+        tables_(into, budget_, options, setup.base_folder) {}
 
   result<void> add(const object_file& object) {
-    if (first_named(object, file_tables).bytes.empty() && first_named(object, function_records).bytes.empty()) {
-      return {};
-    }
     first_function_ = into_.functions.size();
     by_name_.clear();
     chunks_.clear();
@@ -41,6 +46,7 @@ class mapping_parser {
     COVKIT_TRY(read_records_and_names(object));
     COVKIT_TRY(name_functions());
     keep_correlation(object);
+    if (object.linked) keep_marks(object);
     return {};
   }
 
@@ -148,6 +154,7 @@ class mapping_parser {
       into_.functions.emplace_back();
       replaceable_.push_back(false);
     }
+    for (const mapped_file& file : map.files) into_.used[file.path] = true;
     mapped_function& function = earlier != nullptr ? *earlier : into_.functions.back();
     function = {{}, name_hash, hash, into_.text.keep(encoded.rest()), static_cast<std::uint32_t>(table), placeholder};
     replaceable_[static_cast<std::size_t>(&function - into_.functions.data())] = bare;
@@ -183,7 +190,7 @@ class mapping_parser {
   /// In C++ the names take longer than the records, and neither needs the other.
   result<void> read_records_and_names(const object_file& object) {
     std::vector<result<void>> outcomes(1 + chunks_.size());
-    parallel_for(outcomes.size(), chunks_.size() > 1 ? threads_ : 1, [&](std::size_t job, std::size_t) {
+    parallel_for(outcomes.size(), workers_.at_most(chunks_.size()), [&](std::size_t job, std::size_t) {
       outcomes[job] =
           job == 0 ? read_all(object, function_records, &mapping_parser::read_records) : hash_names(chunks_[job - 1]);
     });
@@ -194,7 +201,11 @@ class mapping_parser {
   result<void> name_functions() {
     for (const name_chunk& chunk : chunks_) {
       for (std::size_t i = 0; i < chunk.names.size(); ++i) {
-        if (mapped_function* const function = find(chunk.hashes[i])) function->name = chunk.names[i];
+        if (mapped_function* const function = find(chunk.hashes[i])) {
+          function->name = chunk.names[i];
+        } else {
+          into_.unmapped_names.push_back(chunk.hashes[i]);
+        }
       }
     }
     for (std::size_t i = first_function_; i < into_.functions.size(); ++i) {
@@ -204,6 +215,13 @@ class mapping_parser {
                        std::nullopt);
     }
     return {};
+  }
+
+  void keep_marks(const object_file& object) {
+    std::string_view names = without_padding(first_named(object, function_names).bytes);
+    if (names.empty()) names = without_padding(first_named(object, correlation_names).bytes);
+    into_.marks = {into_.text.keep(gnu_build_id(object)), names.size(), hash_bytes(names)};
+    if (object.format != object_format::pe) into_.marks.counters_size = first_named(object, counter_area).bytes.size();
   }
 
   void keep_correlation(const object_file& object) {
@@ -222,7 +240,7 @@ class mapping_parser {
 
   mapping_storage& into_;
   const read_options& options_;
-  std::size_t threads_;
+  crew workers_;
   std::uint64_t unread_;
   llvm_profile::text_budget budget_;
   file_table_reader tables_;

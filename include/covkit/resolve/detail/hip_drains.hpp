@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
@@ -16,9 +17,11 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/load/detail/hip_binaries.hpp>
+#include <covkit/resolve/detail/profile_inputs.hpp>
+#include <covkit/resolve/detail/program.hpp>
+#include <covkit/resolve/detail/work.hpp>
 
-namespace covkit::detail::hip_load {
+namespace covkit::detail::covmap {
 
 struct byte_run {
   std::size_t offset = 0;
@@ -28,7 +31,7 @@ struct byte_run {
 };
 
 struct profile_file {
-  const input_entry* file = nullptr;
+  const lazy_input* file = nullptr;
   /// `both` if it may be a merge of the two.
   covkit::side side = covkit::side::both;
   /// "gfx90a:xnack-"; empty if the name does not say.
@@ -58,36 +61,36 @@ inline std::string device_of(std::string_view path) {
 }
 
 /// A damaged file passes for the host's or a device's, and gets its error when it is merged.
-inline profile_file identify(const input_entry& file, std::string_view bytes) {
+inline profile_file identify(const lazy_input& file, std::string_view bytes) {
   if (!bytes.empty() && profile_format_of(bytes) != profile_format::raw) return {&file};
   const auto modules = llvm_profile::split_raw_profile(bytes, {});
   if (!modules || modules->empty()) {
-    return {&file, has_device_prefix(file.path) ? side::device : side::host, device_of(file.path)};
+    return {&file, has_device_prefix(file.name) ? side::device : side::host, device_of(file.name)};
   }
   const auto on_device = [](const llvm_profile::raw_sections& module) { return !module.uniform_counters.empty(); };
-  if (std::all_of(modules->begin(), modules->end(), on_device)) return {&file, side::device, device_of(file.path)};
+  if (std::all_of(modules->begin(), modules->end(), on_device)) return {&file, side::device, device_of(file.name)};
   return {&file, std::any_of(modules->begin(), modules->end(), on_device) ? side::both : side::host};
 }
 
 /// What the numbered files of one run on one device have in common; empty for any other file. The
 /// files of the HSA walk (DEVICE.hsaN.RUN) are no such files: that route writes each image once.
-inline std::string series_of(const std::string& path) {
+inline std::string series_of(const std::string& path, const runner& work) {
   std::string_view name = base_name(path);
   const std::string_view folder = std::string_view(path).substr(0, path.size() - name.size());
   const std::string_view device = take_until(name, '.');
   const std::string_view unnumbered_run = name;
   if (!has_device_prefix(path) || !parse_number(take_until(name, '.'))) return {};
   // With %p.profraw the number is a part of RUN, and tells two processes apart.
-  if (!contains(name, ".") || path_exists(concat(folder, unnumbered_run))) return {};
+  if (!contains(name, ".") || work.exists(concat(folder, unnumbered_run))) return {};
   return concat(folder, device, "..", name);
 }
 
 /// Series of more than one file.
-inline std::vector<std::vector<profile_file*>> find_series(std::span<profile_file> files) {
+inline std::vector<std::vector<profile_file*>> find_series(std::span<profile_file> files, const runner& work) {
   std::map<std::string, std::vector<profile_file*>> by_name;
   for (profile_file& each : files) {
     if (each.side != side::device) continue;
-    if (const std::string name = series_of(each.file->path); !name.empty()) by_name[name].push_back(&each);
+    if (const std::string name = series_of(each.file->name, work); !name.empty()) by_name[name].push_back(&each);
   }
   std::vector<std::vector<profile_file*>> all;
   for (auto& named : by_name) {
@@ -126,13 +129,14 @@ class image_index {
 /// image with counters of its own, so a kernel that two units share may well have equal counts in both.
 class repeat_finder {
  public:
-  repeat_finder(const image_index& images, const load_options& options) : images_(&images), options_(&options) {}
+  repeat_finder(const image_index& images, const llvm::resolver_options& options)
+      : images_(&images), options_(&options) {}
 
   /// Takes the files of one series in turn. One that cannot be read is passed over.
   void add(profile_file& from) {
-    const auto file = from.file->open(options_->mode);
+    const auto file = from.file->open();
     if (!file) return;
-    const auto modules = llvm_profile::split_raw_profile(file->bytes(), {});
+    const auto modules = llvm_profile::split_raw_profile(file->bytes, {});
     if (!modules || modules->size() != 1) return;
     const llvm_profile::raw_sections& module = modules->front();
     const std::uint64_t table = hash_bytes(module.names);
@@ -149,15 +153,15 @@ class repeat_finder {
     if (repeated_.empty()) return;
     std::set<std::string_view> names;
     for (const auto& [image, name_hashes] : repeated_) {
-      for (const covmap::mapped_function& function : functions_of(image->mapping)) {
+      for (const mapped_function& function : functions_of(image->mapping)) {
         if (name_hashes.contains(function.name_hash)) names.insert(function.name);
       }
     }
     warn(on_warning, warning_kind::drained_twice,
          concat("the runtime wrote the counters of ", counted(names.size(), "device function"),
                 " more than once in one run, so the counts are too high: ", some_of(names),
-                "; --count-drains-once counts them once"),
-         {first_repeat_->file->name()});
+                "; they can be counted once on request"),
+         {first_repeat_->file->name});
   }
 
  private:
@@ -173,7 +177,7 @@ class repeat_finder {
             ? std::string_view{}
             : module.uniform_counters.substr(function.first_uniform * 8, std::size_t{function.counter_count} * 8);
     const measurement key{image->digest, function.name_hash, function.hash, hash_bytes(counts), hash_bytes(uniform)};
-    if (first_file_.try_emplace(key, &from).first->second->file->path == from.file->path) return;
+    if (first_file_.try_emplace(key, &from).first->second->file->name == from.file->name) return;
 
     repeated_[image].insert(function.name_hash);
     if (first_repeat_ == nullptr) first_repeat_ = &from;
@@ -190,7 +194,7 @@ class repeat_finder {
   using measurement = std::array<std::uint64_t, 5>;
 
   const image_index* images_;
-  const load_options* options_;
+  const llvm::resolver_options* options_;
   std::unordered_map<std::uint64_t, std::size_t> files_by_table_;
   std::map<measurement, const profile_file*> first_file_;
   std::map<const device_image*, std::set<std::uint64_t>> repeated_;
@@ -198,39 +202,26 @@ class repeat_finder {
 };
 
 /// Warns of the records that were written twice, or marks them to be left out.
-inline result<void> find_repeats(load_context& context, std::span<profile_file> files, const program& code) {
-  const auto series = find_series(files);
+inline result<void> find_repeats(std::span<profile_file> files, const program& code,
+                                 const llvm::resolver_options& options, const runner& work) {
+  const auto series = find_series(files, work);
   const image_index images(code.images);
-  return context.run("comparing device profiles", series.size(), [&](std::size_t i, load_task& task) -> result<void> {
-    repeat_finder finder(images, context.options());
+  return work.run("comparing device profiles", series.size(), [&](std::size_t i, const warning_handler& on_warning) {
+    repeat_finder finder(images, options);
     for (profile_file* each : series[i]) finder.add(*each);
-    if (!context.options().count_drains_once) finder.report(task.reading({}).on_warning);
-    return {};
+    if (!options.count_drains_once) finder.report(on_warning);
+    return result<void>();
   });
 }
 
-inline input_file without_repeats(const input_file& file, std::span<const byte_run> repeats) {
-  if (repeats.empty()) return file;
-  std::string bytes(file.bytes());
-  for (const byte_run& run : repeats) {
-    if (slice(bytes, run.offset, run.size)) bytes.replace(run.offset, run.size, run.size, run.blank);
+inline result<held_bytes> open_without_repeats(const profile_file& from) {
+  COVKIT_ASSIGN(held_bytes file, from.file->open());
+  if (from.repeats.empty()) return file;
+  const auto bytes = std::make_shared<std::string>(file.bytes);
+  for (const byte_run& run : from.repeats) {
+    if (slice(*bytes, run.offset, run.size)) bytes->replace(run.offset, run.size, run.size, run.blank);
   }
-  return input_file(std::move(bytes));
+  return held_bytes{*bytes, bytes};
 }
 
-inline result<profile> merge_files(load_context& context, std::span<const profile_file* const> files,
-                                   const program& code) {
-  profile_merger merger({.on_warning = context.on_warning()});
-  const module_hook correlate = [&](std::vector<llvm_profile::raw_sections>& modules, const std::string& name) {
-    return covmap::correlate(modules, code.host, name);
-  };
-  COVKIT_TRY(context.run("merging profiles", files.size(), [&](std::size_t i, load_task& task) -> result<void> {
-    COVKIT_ASSIGN(input_file file, files[i]->file->open(context.options().mode));
-    file = without_repeats(file, files[i]->repeats);
-    return add_profile(merger, file.bytes(), task.reading(files[i]->file->name()), 1, i, correlate);
-  }));
-  COVKIT_TRY(merger.finish());
-  return merger.take();
-}
-
-}  // namespace covkit::detail::hip_load
+}  // namespace covkit::detail::covmap

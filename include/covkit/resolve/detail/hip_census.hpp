@@ -1,7 +1,7 @@
 // Compares the layers of a HIP program with one another and with their profiles, to learn which
 // functions count and which of them the runtime did not collect.
 //
-// It borrows the program and the layers, whose profiles must be merged.
+// It borrows the layers and the counts.
 #pragma once
 
 #include <algorithm>
@@ -14,38 +14,41 @@
 #include <unordered_set>
 #include <vector>
 
-#include <covkit/load/detail/hip_layers.hpp>
+#include <covkit/resolve/detail/hip_layers.hpp>
+#include <covkit/resolve/detail/measured.hpp>
 
-namespace covkit::detail::hip_load {
+namespace covkit::detail::covmap {
 
-class census {
+class census final : public function_rules {
  public:
-  census(const program& code, std::span<const layer> layers, std::span<const profile_file> files)
-      : layers_(layers), merged_(first_of(files, side::both) != nullptr) {
-    for_each_function(code.host, [&](const covmap::mapped_function& function) {
+  census(const program& code, const measured& counts, std::span<const profile_file> files)
+      : counts_(counts), layers_(counts.code->layers), merged_(first_of(files, side::both) != nullptr) {
+    for_each_function(code.host, [&](const mapped_function& function) {
       if (!function.placeholder) on_host_.push_back(id_of(function));
     });
     sort_unique(on_host_);
-    for (const layer& each : layers) count(each);
+    for (const layer& each : layers_) count(each);
     sort_unique(on_device_);
     find_uncollected(code, files);
   }
 
-  /// Whether the function has a part in the layer's result.
-  bool counts(const covmap::mapped_function& function, const layer& in, bool drop_uncollected) const {
+  bool counts(const mapped_function& function, const layer& in) const override {
     if (function.placeholder) return !real_names_.contains(function.name_hash);
-    if (in.find(function) != nullptr) return true;
-    if (drop_uncollected && in.side == side::device && uncollected_.contains(function.name_hash)) return false;
+    if (find(function, in) != nullptr || (in.side == side::host && !merged_)) return true;
+    const bool uncollected = in.side == side::device && uncollected_.contains(function.name_hash);
+    if (uncollected && counts_.code->options.drop_uncollected) return false;
     // llvm-cov also drops a function whose name has other hashes only, but takes those for stale.
-    const auto others = in.counts.find(function.name_hash);
-    return others.empty() || !std::all_of(others.begin(), others.end(), [&](const profile_record& other) {
-             return has(on_host_, {other.name_hash, other.hash}) || has(on_device_, {other.name_hash, other.hash});
-           });
+    bool has_others = false;
+    bool has_unknown = false;
+    table_of(in).for_each_named(function.name_hash, [&](const table_entry& other) {
+      has_others = true;
+      has_unknown |= !has(on_host_, {other.name_hash, other.hash}) && !has(on_device_, {other.name_hash, other.hash});
+    });
+    return !has_others || has_unknown;
   }
 
-  /// Whether an earlier layer has counted the very same record.
-  bool is_repeat(const covmap::mapped_function& function, const layer& in) const {
-    const auto first = first_user_.find(in.find(function));
+  bool is_repeat(const mapped_function& function, const layer& in) const override {
+    const auto first = first_user_.find(find(function, in));
     return first != first_user_.end() && first->second != &in;
   }
 
@@ -53,42 +56,49 @@ class census {
   bool has_device_counts() const noexcept { return has_device_counts_; }
 
   std::set<std::string_view> uncollected_names() const {
-    return names_where([&](const covmap::mapped_function& function, const layer& in) {
+    return names_where([&](const mapped_function& function, const layer& in) {
       return in.side == side::device && uncollected_.contains(function.name_hash);
     });
   }
 
   /// Those whose record may hold the other side's counts too.
   std::set<std::string_view> two_sided_names() const {
-    return names_where([&](const covmap::mapped_function& function, const layer& in) {
-      const profile_record* const record = merged_ && !function.placeholder ? in.find(function) : nullptr;
-      return record != nullptr &&
-             (in.side == side::host ? !record->uniformity.empty() : has(on_host_, id_of(function)));
+    return names_where([&](const mapped_function& function, const layer& in) {
+      const table_entry* const record = merged_ && !function.placeholder ? find(function, in) : nullptr;
+      return record != nullptr && (in.side == side::host ? record->has_uniformity : has(on_host_, id_of(function)));
     });
   }
 
  private:
-  static function_id id_of(const covmap::mapped_function& function) noexcept {
-    return {function.name_hash, function.hash};
-  }
+  static function_id id_of(const mapped_function& function) noexcept { return {function.name_hash, function.hash}; }
   static bool has(const std::vector<function_id>& sorted, const function_id& id) noexcept {
     return std::binary_search(sorted.begin(), sorted.end(), id);
   }
 
+  const counter_table& table_of(const layer& in) const noexcept { return counts_.pool_for(in).shared; }
+
+  const table_entry* find(const mapped_function& function, const layer& in) const {
+    const table_entry* found = nullptr;
+    table_of(in).for_each_named(function.name_hash, [&](const table_entry& each) {
+      if (each.hash == function.hash) found = &each;
+    });
+    return found;
+  }
+
   void count(const layer& in) {
-    for_each_function(in.mappings, [&](const covmap::mapped_function& function) {
+    for_each_function(in.mappings, [&](const mapped_function& function) {
       if (function.placeholder) return;
       real_names_.insert(function.name_hash);
-      const profile_record* const record = in.find(function);
+      const table_entry* const record = find(function, in);
       if (record != nullptr) first_user_.try_emplace(record, &in);
       if (in.side == side::host) return;
       on_device_.push_back(id_of(function));
       // A record of another build counts too: it was collected, and gets a warning of its own.
-      for (const profile_record& each : in.counts.find(function.name_hash)) {
+      table_of(in).for_each_named(function.name_hash, [&](const table_entry& each) {
         const bool surely_device = !merged_ || !has(on_host_, {each.name_hash, each.hash});
         if (surely_device || &each == record) collected_[function.name_hash] |= surely_device;
         has_device_counts_ |= surely_device;
-      }
+      });
     });
   }
 
@@ -134,13 +144,14 @@ class census {
   std::set<std::string_view> names_where(const Holds& holds) const {
     std::set<std::string_view> names;
     for (const layer& each : layers_) {
-      for_each_function(each.mappings, [&](const covmap::mapped_function& function) {
+      for_each_function(each.mappings, [&](const mapped_function& function) {
         if (holds(function, each)) names.insert(function.name);
       });
     }
     return names;
   }
 
+  const measured& counts_;
   std::span<const layer> layers_;
   /// Some profile is not a raw one of one side, and so may be sparse or hold both sides.
   bool merged_;
@@ -150,10 +161,10 @@ class census {
   std::vector<function_id> on_device_;
   std::unordered_set<std::uint64_t> real_names_;
   /// Layers of one pool share their records.
-  std::unordered_map<const profile_record*, const layer*> first_user_;
+  std::unordered_map<const table_entry*, const layer*> first_user_;
   /// Device functions that have a record, and whether that is sure not to be the host's alone.
   std::unordered_map<std::uint64_t, bool> collected_;
   std::unordered_set<std::uint64_t> uncollected_;
 };
 
-}  // namespace covkit::detail::hip_load
+}  // namespace covkit::detail::covmap

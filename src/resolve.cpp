@@ -1,0 +1,1 @@
+#include <covkit/resolve/detail/resolver_body.hpp>

@@ -1,0 +1,104 @@
+#include <covkit/load.hpp>
+
+#include "support/coverage.hpp"
+#include "support/made_mapping.hpp"
+#include "support/shell.hpp"
+
+namespace llvm_search_test {
+
+using covkit::detail::concat;
+using testing::check_contains;
+using testing::must;
+
+std::string shared(const char* name) { return testing::read_data(concat("mapping/clang-22-shared/", name)); }
+
+/// A library with one function, on a line of its own, and a dynamic section.
+std::string library(std::uint64_t line, const std::vector<std::string>& needed, const std::string& run_path = "") {
+  std::vector<testing::made_section> sections;
+  if (line != 0) sections = testing::mapping_sections({{concat('f', line), 7, {{{1, line, 1, 0, 9}}}}});
+  std::string names = run_path + '\0';
+  testing::word_writer table;
+  table.u64(29).u64(0);
+  for (const std::string& name : needed) {
+    table.u64(1).u64(names.size());
+    names += name + '\0';
+  }
+  sections.push_back({".dynstr", names, 3});
+  sections.push_back({".dynamic", table.bytes, 6, static_cast<std::uint32_t>(sections.size())});
+  return testing::make_elf(sections);
+}
+
+TEST_CASE("load: a folder with raw profiles brings its programs and libraries, but no object file or probe") {
+  const testing::scratch_folder build;
+  for (const char* name : {"program", "libshapes.so", "run1.profraw", "run2.profraw"}) build.write(name, shared(name));
+  build.write("main.o", testing::read_data("mapping/containers/windows.o"));
+  build.write("libparts.a", testing::read_data("mapping/containers/gnu.a"));
+  build.write("CMakeFiles/3.25.1/CompilerIdC/a.out", library(1, {}));
+  build.write("plain", library(0, {}));
+  build.write("cut", shared("program").substr(0, 100));
+  testing::warning_list warnings;
+  const auto all = must(covkit::load({build.path()}, {.markers = false, .on_warning = warnings.handler()}));
+  CHECK(testing::points(all) == testing::points(testing::parse_tracefile(shared("expected-22.info"))));
+  CHECK(warnings.all().size() == 1);
+  check_contains(warnings.of("found-binaries"), "found 2 instrumented binaries: ");
+}
+
+TEST_CASE("load: a program brings the libraries beside it and on its run path, and those that they need") {
+  const testing::scratch_folder build;
+  const std::string app =
+      build.write("bin/app", library(1, {"beside.so", "plain.so", "libc.so.6"}, "/none:$ORIGIN/../lib"));
+  build.write("bin/beside.so", library(2, {"deep.so"}));
+  build.write("bin/unneeded.so", library(3, {}));
+  build.write("lib/plain.so", library(0, {"deep.so", "plain.so"}));
+  build.write("lib/deep.so", library(4, {"beside.so"}));
+  const auto lines = [](const std::vector<std::string>& inputs) {
+    const auto all = must(covkit::load(inputs, {.markers = false}));
+    const auto keys = all.files().front().lines.keys;
+    return std::vector<std::uint32_t>(keys.begin(), keys.end());
+  };
+  CHECK(lines({app}) == std::vector<std::uint32_t>{1, 2, 4});
+  CHECK(lines({app, build.write("other/deep.so", library(5, {}))}) == std::vector<std::uint32_t>{1, 2, 5});
+}
+
+TEST_CASE("load: profiles with test names give records under those names, also from memory") {
+  const std::string files[] = {shared("program"), shared("libshapes.so"), shared("run1.profraw"),
+                               shared("run2.profraw")};
+  const auto load = [&](std::vector<covkit::input> inputs) {
+    inputs.insert(inputs.end(), {{"program", files[0]}, {"library", files[1]}});
+    return must(covkit::load(inputs, {.markers = false}));
+  };
+  const covkit::coverage apart[] = {load({{"1", files[2], "one"}}), load({{"2", files[3], "two"}})};
+  const std::string both = testing::to_tracefile(load({{"1", files[2], "one"}, {"2", files[3], "two"}}));
+  CHECK(both == testing::to_tracefile(must(covkit::merge(apart))));
+  check_contains(both, "TN:two");
+}
+
+TEST_CASE("command: slices of a universal file are chosen by name, and never mixed") {
+  if (!testing::has_program("clang-22") || !testing::has_program("llvm-lipo-22")) return;
+  const testing::scratch_folder folder;
+  folder.write("m.c", "int main(void) {\n#ifdef __aarch64__\n  return 1;\n#else\n  return 2;\n#endif\n}\n");
+  folder.write("run.proftext", "main\n24\n1\n1\n");
+  const auto done = testing::shell(folder, R"(
+    for arch in arm64 x86_64; do
+      clang-22 --target=$arch-apple-macos13 -fprofile-instr-generate -fcoverage-mapping -c m.c -o $arch.o
+    done
+    llvm-lipo-22 -create arm64.o x86_64.o -output fat.o
+    for arch in arm64 x86_64; do covkit merge fat.o run.proftext --arch $arch | grep '^DA:[35],'; done
+    covkit merge fat.o run.proftext)");
+  CHECK(done.out == "DA:3,1\nDA:5,1\n");
+  check_contains(done.err, "choose one architecture of arm64, x86_64");
+}
+
+TEST_CASE("command: a program of which only some units were built for correlation has all its counts") {
+  if (!testing::has_program("clang-22")) return;
+  const testing::scratch_folder folder;
+  folder.write("a.c", "int b(void);\nint main(void) { return b() + b(); }\n");
+  folder.write("b.c", "int b(void) { return 0; }\n");
+  const auto done = testing::shell(folder, R"(
+    flags="-fprofile-instr-generate -fcoverage-mapping"
+    clang-22 $flags -mllvm -profile-correlate=binary -c a.c && clang-22 $flags a.o b.c -o app
+    LLVM_PROFILE_FILE=run.profraw ./app && covkit merge . | grep '^FNDA')");
+  CHECK(done.out == "FNDA:1,main\nFNDA:2,b\n");
+}
+
+}  // namespace llvm_search_test
