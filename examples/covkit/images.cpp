@@ -25,11 +25,6 @@ std::string image_row(const covkit::hip::image_view& image) {
                    std::to_string(image.bytes.size()), covkit::detail::printable(image.file_name));
 }
 
-covkit::result<void> extract_image(const covkit::hip::image_view& image, const std::string& folder) {
-  return covkit::write_file_below(folder, image.file_name,
-                                  [&](covkit::output_ref out) { return out.write(image.bytes); });
-}
-
 }  // namespace
 
 covkit::result<int> run_images(arguments given) {
@@ -55,11 +50,14 @@ covkit::result<int> run_images(arguments given) {
                          {options.name}};
   }
   COVKIT_TRY(print(image_row("KIND", "TARGET", "BYTES", "NAME")));
+  covkit::output_group extracted;
+  const auto copy_image = [&](covkit::output_ref out) { return out.write(image->bytes); };
   while (image != nullptr) {
-    if (!folder.empty()) COVKIT_TRY(extract_image(*image, folder));
+    if (!folder.empty()) COVKIT_TRY(extracted.add_below(folder, image->file_name, copy_image));
     COVKIT_TRY(print(image_row(*image)));
     COVKIT_ASSIGN(image, images.next());
   }
+  COVKIT_TRY(extracted.commit());
   return done;
 }
 

@@ -1,12 +1,22 @@
 // The covkit command: picks a command by the first argument, or by the name that it was run under.
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <new>
 #include <string>
 #include <vector>
 
-#include <covkit/core/detail/path.hpp>
-#include <covkit/io/detail/system.hpp>
+#ifdef _WIN32
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+#else
+#include <unistd.h>
+#endif
+
+#include <covkit/core/detail/text.hpp>
+#include <covkit/core/version.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
@@ -46,7 +56,7 @@ std::string overview() {
 }
 
 covkit::result<int> dispatch(std::string_view program, arguments given) {
-  program = covkit::detail::base_name(program);
+  program.remove_prefix(program.find_last_of("/\\") + 1);
   if (program == "lcov" || program == "lcov.exe") return run_lcov(given);
   if (covkit::detail::consume(program, "llvm-profdata")) return run_as_llvm_profdata(program, given);
   if (given.empty()) return covkit::error{covkit::error_code::argument, "no command given; see 'covkit --help'"};
@@ -94,7 +104,11 @@ int run(const std::vector<std::string>& words) {
 #ifdef _WIN32
 int wmain(int count, wchar_t** wide) {
   std::vector<std::string> words;
-  for (int i = 0; i < count; ++i) words.push_back(covkit::detail::narrow(wide[i]));
+  for (int i = 0; i < count; ++i) {
+    const int size = lstrlenW(wide[i]);
+    std::string& word = words.emplace_back(3 * static_cast<std::size_t>(size), '\0');
+    word.resize(static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, wide[i], size, word.data(), 3 * size, nullptr, nullptr)));
+  }
   return cli::run(words);
 }
 #else

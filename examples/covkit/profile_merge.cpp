@@ -2,10 +2,8 @@
 #include <algorithm>
 #include <limits>
 
-#include <covkit/format/llvm/indexed_writer.hpp>
-#include <covkit/format/llvm/raw_writer.hpp>
-#include <covkit/format/llvm/text_writer.hpp>
-#include <covkit/io/output_file.hpp>
+#include <covkit/core/detail/text.hpp>
+#include <covkit/save/profile.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
@@ -19,20 +17,11 @@ setter choose(std::string& format, const char* name) {
   return [&format, name](const std::string&) { return set_text(format)(name); };
 }
 
-std::string format_for(const std::string& path) {
-  return path.ends_with(".proftext") ? "text" : path.ends_with(".profraw") ? "raw" : "indexed";
-}
-
-covkit::result<void> write_profile(const covkit::profile& data, const std::string& path, const std::string& format,
-                                   std::size_t release) {
-  const covkit::llvm::write_options options{
-      static_cast<unsigned>(std::min<std::size_t>(release, std::numeric_limits<unsigned>::max())), say_warning};
-  clear_progress_bar();
-  return covkit::write_file(path, [&](covkit::output_ref out) {
-    if (format == "text") return covkit::llvm::write_text(data, out);
-    return format == "raw" ? covkit::llvm::write_raw(data, out, options)
-                           : covkit::llvm::write_indexed(data, out, options);
-  });
+std::optional<covkit::profile_format> profile_format_named(std::string_view name) {
+  if (name == "indexed") return covkit::profile_format::indexed;
+  if (name == "text") return covkit::profile_format::text;
+  if (name == "raw") return covkit::profile_format::raw;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -65,12 +54,14 @@ covkit::result<int> run_profile_merge(arguments given) {
     COVKIT_TRY(merge_gcda(job.inputs, job.output, job.load));
     return done;
   }
-  if (format.empty()) format = format_for(job.output);
-  if (format != "indexed" && format != "text" && format != "raw") {
+  if (!format.empty() && !profile_format_named(format)) {
     return misuse(command, "--format: expected indexed, text or raw, found " + covkit::detail::excerpt(format));
   }
   COVKIT_ASSIGN(const covkit::profile data, load_profiles(job));
-  COVKIT_TRY(write_profile(data, job.output.empty() ? "-" : job.output, format, release));
+  clear_progress_bar();
+  const covkit::llvm::write_options options{
+      static_cast<unsigned>(std::min<std::size_t>(release, std::numeric_limits<unsigned>::max())), say_warning};
+  COVKIT_TRY(covkit::save_profile(data, job.output.empty() ? "-" : job.output, profile_format_named(format), options));
   return done;
 }
 

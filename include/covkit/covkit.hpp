@@ -11,6 +11,7 @@
 #include <covkit/algorithm/marker_options.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/algorithm/merge.hpp>
+#include <covkit/algorithm/narrow.hpp>
 #include <covkit/algorithm/points.hpp>
 #include <covkit/algorithm/sets.hpp>
 #include <covkit/algorithm/summary.hpp>
@@ -63,6 +64,7 @@
 #include <covkit/format/llvm/raw_writer.hpp>
 #include <covkit/format/llvm/region.hpp>
 #include <covkit/format/llvm/section_reader.hpp>
+#include <covkit/format/llvm/show.hpp>
 #include <covkit/format/llvm/summary.hpp>
 #include <covkit/format/llvm/text_reader.hpp>
 #include <covkit/format/llvm/text_writer.hpp>
@@ -70,6 +72,7 @@
 #include <covkit/format/unified_diff/reader.hpp>
 #include <covkit/io/input_file.hpp>
 #include <covkit/io/output_file.hpp>
+#include <covkit/io/search.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/io/spread_threads.hpp>
 #include <covkit/io/text_file.hpp>
@@ -114,5 +117,7 @@
 #include <covkit/resolve/options.hpp>
 #include <covkit/resolve/region_reader.hpp>
 #include <covkit/resolve/resolver.hpp>
+#include <covkit/save/calls.hpp>
 #include <covkit/save/html_files.hpp>
 #include <covkit/save/outputs.hpp>
+#include <covkit/save/profile.hpp>

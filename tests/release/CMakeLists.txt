@@ -17,4 +17,9 @@ foreach(list IN LISTS releases)
   covkit_program(${target})
   target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+
+  if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME options_${release} COMMAND ${CMAKE_COMMAND} -DCOVKIT=$<TARGET_FILE:covkit_cli>
+      -DOPTIONS=${CMAKE_CURRENT_SOURCE_DIR}/${release}/options.txt -P ${CMAKE_CURRENT_SOURCE_DIR}/options.cmake)
+  endif()
 endforeach()

@@ -14,6 +14,7 @@ namespace cli::lcov {
 namespace {
 
 using covkit::detail::concat;
+using covkit::detail::printable;
 
 covkit::error wrong_operands(const std::string& message) { return {covkit::error_code::argument, message}; }
 
@@ -69,10 +70,10 @@ class invocation {
   covkit::result<int> zero_counters() const {
     COVKIT_TRY(check_folders());
     for (const std::string& folder : call_.capture.folders) {
-      COVKIT_TRY(inform(concat("Deleting the .gcda files in ", folder, '\n')));
-      if (!covkit::detail::path_exists(folder)) continue;  // Scripts reset before their first build too.
-      COVKIT_ASSIGN(const std::vector<std::string> files, find_in_folder(call_.capture, folder, {".gcda"}));
-      for (const std::string& file : files) COVKIT_TRY(covkit::detail::remove_file(file));
+      COVKIT_TRY(inform(concat("Deleting the .gcda files in ", printable(folder), '\n')));
+      covkit::search_options search = searching_for(call_);
+      search.keep_going = call_.keep_going;  // Counters that stay would be added to the next run's.
+      COVKIT_TRY(covkit::gcov::reset_counters(folder, search));
     }
     return done;
   }
@@ -80,7 +81,7 @@ class invocation {
   covkit::result<int> capture() const {
     COVKIT_TRY(check_folders());
     for (const std::string& folder : call_.capture.folders) {
-      COVKIT_TRY(inform(concat("Capturing coverage data from ", folder, '\n')));
+      COVKIT_TRY(inform(concat("Capturing coverage data from ", printable(folder), '\n')));
     }
     COVKIT_ASSIGN(const covkit::coverage data, read_capture(call_));
     COVKIT_TRY(write(data));
@@ -90,7 +91,7 @@ class invocation {
   covkit::result<covkit::coverage> read(const std::vector<std::string>& names) const {
     COVKIT_ASSIGN(const std::vector<std::string> files, find_tracefiles(names));
     std::string progress;
-    for (const std::string& file : files) progress += concat("Reading tracefile ", file, '\n');
+    for (const std::string& file : files) progress += concat("Reading tracefile ", printable(file), '\n');
     COVKIT_TRY(inform(progress));
     return read_tracefiles(call_, files);
   }
@@ -137,10 +138,10 @@ class invocation {
   }
 
   covkit::result<void> write(const covkit::coverage& data) const {
-    if (call_.output != "-") COVKIT_TRY(inform(concat("Writing data to ", call_.output, '\n')));
+    if (call_.output != "-") COVKIT_TRY(inform(concat("Writing data to ", printable(call_.output), '\n')));
     return covkit::write_file(call_.output, [&](covkit::output_ref out) -> covkit::result<void> {
       for (const std::string& comment : call_.comments) {
-        COVKIT_TRY(out.write(concat('#', covkit::detail::printable(comment), '\n')));
+        COVKIT_TRY(out.write(concat('#', printable(comment), '\n')));
       }
       return covkit::lcov::write(data, out, {.on_warning = say_warning});
     });

@@ -1,8 +1,9 @@
 // lcov's configuration keys, from a file and from --rc, in the spellings of both 1.16 and 2.x.
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
-#include <covkit/io/detail/folder.hpp>
+#include <covkit/core/detail/text.hpp>
 #include <covkit/io/text_file.hpp>
 
 #include "../console.hpp"
@@ -123,7 +124,7 @@ std::string usual_configuration() {
   const char* const home = std::getenv("HOME");
   for (std::string path : {home == nullptr ? "" : std::string(home) + "/.lcovrc", std::string("/etc/lcovrc"),
                            std::string("/usr/local/etc/lcovrc")}) {
-    if (covkit::detail::is_regular_file(path)) return path;
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) return path;
   }
   return {};
 }

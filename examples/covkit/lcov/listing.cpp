@@ -13,6 +13,7 @@ namespace cli::lcov {
 namespace {
 
 using covkit::detail::concat;
+using covkit::detail::printable;
 
 std::string flush_left(std::string_view text, std::size_t width) {
   return concat(text, std::string(width - std::min(width, text.size()), ' '));
@@ -92,7 +93,7 @@ std::optional<std::string_view> common_heading(const covkit::coverage& data, con
 struct list_row {
   /// The folder that it stands under, if the list has headings.
   std::optional<std::string_view> heading;
-  std::string_view name;
+  std::string name;
   covkit::totals sum;
 };
 
@@ -100,12 +101,12 @@ std::vector<list_row> list_rows(const covkit::coverage& data, const list_layout&
   const std::optional<std::string_view> common = common_heading(data, layout);
   std::vector<list_row> rows;
   for (const covkit::file_view& file : data.files()) {
-    list_row& row = rows.emplace_back(list_row{std::nullopt, file.path, covkit::summarize(file)});
+    list_row& row = rows.emplace_back(list_row{std::nullopt, printable(file.path), covkit::summarize(file)});
     if (layout.full_paths || common == "/") continue;
     const bool shares = common && file.path.starts_with(concat(*common, '/'));
     const std::size_t slash = shares ? common->size() : file.path.rfind('/');
     row.heading = file.path.substr(0, slash == std::string_view::npos ? 0 : slash);
-    row.name = file.path.substr(slash + 1);
+    row.name = printable(file.path.substr(slash + 1));
   }
   return rows;
 }
@@ -176,7 +177,7 @@ covkit::result<std::string> list_text(const covkit::coverage& data, const list_l
   std::optional<std::string_view> heading;
   covkit::totals sum;
   for (const list_row& row : rows) {
-    if (row.heading != heading) text += concat(heading ? "\n[" : "[", *row.heading, "/]\n");
+    if (row.heading != heading) text += concat(heading ? "\n[" : "[", printable(*row.heading), "/]\n");
     heading = row.heading;
     text += table.file(row);
     sum += row.sum;

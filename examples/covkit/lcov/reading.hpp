@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
+#include <covkit/io/search.hpp>
 #include <covkit/model/coverage.hpp>
 
 #include "request.hpp"
 
 namespace cli::lcov {
 
-/// The files below one -d folder whose names end in one of `extensions`.
-covkit::result<std::vector<std::string>> find_in_folder(const capture_request& where, const std::string& folder,
-                                                        const std::vector<std::string_view>& extensions);
+/// How the -d folders are searched.
+covkit::search_options searching_for(const request& call);
 
 covkit::result<covkit::coverage> read_capture(const request& call);
 

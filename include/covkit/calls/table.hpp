@@ -140,7 +140,7 @@ inline result<void> write(const call_coverage& shares, output_ref to, const call
   detail::output_buffer out(to);
   out << "function\tinclusive\tself\tcalls\tmin_distance\tmax_distance\tmedian\tmode\n";
   for (const call_share& row : detail::calls::top(shares.rows(), options)) {
-    out << detail::printable(shares.flow().nodes()[row.node].symbol.name);
+    out << detail::tsv_cell(shares.flow().nodes()[row.node].symbol.name);
     for (const double value : {row.inclusive, row.self, row.calls}) out << '\t' << detail::calls::precise(value);
     for (const std::size_t steps : {row.min_distance, row.max_distance, row.median, row.mode}) out << '\t' << steps;
     out << '\n';
@@ -150,7 +150,7 @@ inline result<void> write(const call_coverage& shares, output_ref to, const call
 
 inline result<void> write(const call_reach& reach, output_ref to, const call_report_options& options = {}) {
   detail::output_buffer out(to);
-  const auto name = [&](std::size_t node) { return detail::printable(reach.flow().nodes()[node].symbol.name); };
+  const auto name = [&](std::size_t node) { return detail::tsv_cell(reach.flow().nodes()[node].symbol.name); };
   out << "function\tdistance\tchain\n";
   for (const call_reach::origin& origin : detail::calls::top(reach.origins(), options)) {
     out << name(origin.node) << '\t' << origin.distance;

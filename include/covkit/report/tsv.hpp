@@ -1,6 +1,7 @@
 // One row of tab-separated counts per file, for scripts and spreadsheets.
 //
-// Paths are those of the coverage, byte for byte but for \t, \n, \r and \\. Only a failed write fails.
+// Paths are those of the coverage, byte for byte but for \t, \n, \r and \\, and \xNN for other control characters
+// and for a start that a spreadsheet would act on. Only a failed write fails.
 #pragma once
 
 #include <covkit/algorithm/compare.hpp>

@@ -12,9 +12,13 @@ namespace covkit::detail {
 /// With its quotes. "<" is escaped too, so that the result can stand in a <script> element.
 inline std::string json_string(std::string_view text) {
   std::string out = "\"";
+  constexpr unsigned char del = 0x7f;
+  constexpr unsigned char past_c1 = 0xa0;
   for (const char c : valid_utf8(text)) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x20 || c == '<') {
+    const bool ends_c1 = out.back() == '\xC2' && byte < past_c1;  // Its second byte is its code point.
+    if (ends_c1) out.pop_back();
+    if (byte < 0x20 || byte == del || ends_c1 || c == '<') {
       out += "\\u" + hex(byte, 4);
     } else {
       if (c == '"' || c == '\\') out += '\\';

@@ -1,12 +1,15 @@
 // Small helpers for bytes that are text. Nothing here depends on a locale.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include <covkit/core/detail/utf8.hpp>
 
 namespace covkit::detail {
 
@@ -80,18 +83,45 @@ inline std::string hex(std::uint64_t value, std::size_t width = 1) {
   return text;
 }
 
-/// Input text made safe for a message or a terminal: control bytes appear as \xNN.
-inline std::string printable(std::string_view text) {
+/// What printable() escapes. Each includes the one before.
+enum class escaped : std::uint8_t {
+  ascii_controls,  ///< Enough to keep a name on its line in a data file.
+  controls,        ///< Also the C1 controls, as UTF-8 or as single bytes, which some terminals obey.
+  non_unicode,     ///< Also every other byte that is not UTF-8.
+};
+
+/// Input text made safe for a message or a terminal: the bytes of control characters appear as \xNN.
+inline std::string printable(std::string_view text, escaped what = escaped::controls) {
+  constexpr unsigned char first_c1 = 0x80;
+  constexpr unsigned char past_c1 = 0xa0;
+  constexpr unsigned char lead_of_c1 = 0xc2;
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  if (std::all_of(text.begin(), text.end(), is_plain)) return std::string(text);
   std::string out;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x20 || byte == 0x7f) {
-      out += "\\x" + hex(byte, 2);
+  while (!text.empty()) {
+    const std::size_t length = utf8_length(text);
+    const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
+    const auto first = static_cast<unsigned char>(character.front());
+    const auto last = static_cast<unsigned char>(character.back());
+    const bool is_c1 = (length == 0 || first == lead_of_c1) && last >= first_c1 && last < past_c1;
+    if ((length == 1 && !is_plain(character.front())) || (is_c1 && what >= escaped::controls) ||
+        (length == 0 && what == escaped::non_unicode)) {
+      for (const char c : character) out += "\\x" + hex(static_cast<unsigned char>(c), 2);
     } else {
-      out += c;
+      out += character;
     }
+    text.remove_prefix(character.size());
   }
   return out;
+}
+
+/// The same for a cell of a TSV file. A spreadsheet computes a cell that starts with = + - or @, and after a quote it
+/// reads on through the following rows, so such a start appears as \xNN too.
+inline std::string tsv_cell(std::string_view text) {
+  std::string cell = printable(text);
+  const std::size_t start = cell.find_first_not_of(' ');
+  if (start == std::string::npos || !contains("=+-@\"", {&cell[start], 1})) return cell;
+  return cell.replace(start, 1, "\\x" + hex(static_cast<unsigned char>(cell[start]), 2));
 }
 
 /// What was found, for a message: in quotes, and cut if it is long.

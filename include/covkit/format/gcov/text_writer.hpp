@@ -33,7 +33,7 @@ class text_writer {
     if (file.empty()) return {};
     start(file);
     const std::string source = (options_.source ? options_.source(file.path) : std::nullopt).value_or("");
-    out_ << "        -:    0:Source:" << detail::printable(file.path) << '\n';
+    out_ << "        -:    0:Source:" << detail::printable(file.path, detail::escaped::ascii_controls) << '\n';
     std::uint64_t line = 0;
     for (std::string_view rest = detail::without_bom(source); !rest.empty();) {
       std::string_view text = detail::take_until(rest, '\n');

@@ -11,14 +11,13 @@
 namespace covkit::detail::reports {
 
 inline void put_tsv_field(output_buffer& out, std::string_view text) {
+  std::string field;
   for (const char c : text) {
     const std::size_t special = std::string_view("\t\n\r\\").find(c);
-    if (special == std::string_view::npos) {
-      out << c;
-    } else {
-      out << '\\' << "tnr\\"[special];
-    }
+    if (special != std::string_view::npos) field += '\\';
+    field += special == std::string_view::npos ? c : "tnr\\"[special];
   }
+  out << tsv_cell(field);
 }
 
 }  // namespace covkit::detail::reports

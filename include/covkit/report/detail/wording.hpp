@@ -123,24 +123,7 @@ inline std::string range_text(line_range range) {
 
 /// A path or name on one line. Control characters and bytes that are not UTF-8 appear as \xNN, so
 /// they neither steer a terminal nor make two names look alike.
-inline std::string visible(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
-  std::string out;
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    const auto first = static_cast<unsigned char>(text[0]);
-    const bool control =
-        first < 0x20 || first == 0x7f || (length == 2 && first == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0);
-    const std::size_t taken = length == 0 || control ? 1 : length;
-    if (length == 0 || control) {
-      out += "\\x" + hex(first, 2);
-    } else {
-      out += text.substr(0, taken);
-    }
-    text.remove_prefix(taken);
-  }
-  return out;
-}
+inline std::string visible(std::string_view text) { return printable(text, escaped::non_unicode); }
 
 /// The lines of a source file, without their ends. Element 0 is line 1.
 inline std::vector<std::string_view> split_source(std::string_view text) {

@@ -1,0 +1,1 @@
+#include <covkit/save/detail/calls_body.hpp>
