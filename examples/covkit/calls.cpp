@@ -52,7 +52,9 @@ syntax describe(request& into) {
            {"-o, --output", "FILE", "write here; may be repeated, and the extension picks the format",
             append_to(into.paths)},
            {"--format", "NAME", "text, tsv, json, dot or callgrind", set_format},
-           limit_option(into.load.limits)}};
+           {"--keep-going", "", "skip and list bad inputs", set_flag(into.load.keep_going)},
+           limit_option(into.load.limits),
+           {"-j, --jobs", "N", "threads; by default one per processor", set_number(into.load.threads)}}};
 }
 
 /// Empty if the request makes sense.
@@ -102,6 +104,7 @@ covkit::result<int> run_calls(arguments given) {
     return misuse(command, mistake);
 
   wanted.load.drop_positions = !wanted.root().empty();
+  wanted.load.executor = covkit::spread_threads();
   wanted.load.on_warning = say_warning;
   wanted.load.on_progress = progress_bar();
   COVKIT_ASSIGN(const covkit::call_graph graph, covkit::load_call_graph(*inputs, wanted.load));

@@ -31,6 +31,7 @@ constexpr std::pair<std::string_view, std::string_view> hints[] = {
     {kind::unpaired_file, "If they are one file, set --map"},
     {kind::no_common_base, "If they should match, set --map"},
     {kind::missing_source, "If the sources have moved, set --map"},
+    {kind::withheld_source, "To show it, name its folder with --source-folder"},
 };
 
 std::string with_hint(const covkit::warning& note) {

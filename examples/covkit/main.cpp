@@ -107,7 +107,8 @@ int wmain(int count, wchar_t** wide) {
   for (int i = 0; i < count; ++i) {
     const int size = lstrlenW(wide[i]);
     std::string& word = words.emplace_back(3 * static_cast<std::size_t>(size), '\0');
-    word.resize(static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, wide[i], size, word.data(), 3 * size, nullptr, nullptr)));
+    word.resize(static_cast<std::size_t>(
+        WideCharToMultiByte(CP_UTF8, 0, wide[i], size, word.data(), 3 * size, nullptr, nullptr)));
   }
   return cli::run(words);
 }

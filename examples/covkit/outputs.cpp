@@ -38,7 +38,9 @@ std::vector<option> output_options(output_request& into) {
            [&into](const std::string& folder) -> covkit::result<void> {
              into.how.root = covkit::find_root(folder);
              return {};
-           }}};
+           }},
+          {"--source-folder", "DIR", "let reports show the text of the files in here, whatever their names; repeatable",
+           append_to(into.how.source_folders)}};
 }
 
 std::vector<option> layout_options(covkit::save_options& into) {

@@ -15,7 +15,7 @@ struct output_request {
   covkit::save_options how;
 };
 
-/// -o, --format and --root.
+/// -o, --format, --root and --source-folder.
 std::vector<option> output_options(output_request& into);
 /// How reports look.
 std::vector<option> layout_options(covkit::save_options& into);

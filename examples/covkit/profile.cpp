@@ -3,7 +3,10 @@
 
 #include <algorithm>
 
-#include <covkit/load/detail/inputs.hpp>
+#include <covkit/core/detail/text.hpp>
+#include <covkit/core/version.hpp>
+#include <covkit/io/search.hpp>
+#include <covkit/io/spread_threads.hpp>
 #include <covkit/load/profile.hpp>
 
 #include "commands.hpp"
@@ -34,7 +37,7 @@ std::vector<option> shared_options(profile_job& job) {
     return {};
   };
   const auto add_listed = [&job](const std::string& list) -> covkit::result<void> {
-    COVKIT_ASSIGN(const std::vector<std::string> lines, covkit::detail::read_list(list));
+    COVKIT_ASSIGN(const std::vector<std::string> lines, covkit::read_input_list(list));
     for (const std::string& line : lines) job.inputs.push_back(parse_weighted(line).value_or(line));
     return {};
   };
@@ -98,20 +101,16 @@ covkit::result<bool> parse_profile_job(syntax& command, arguments given, profile
   // Lists are read here, since what they name tells .gcda files from LLVM profiles.
   std::vector<covkit::profile_input> plain;
   for (const std::string& name : *operands) {
-    const bool is_list = name.size() > 1 && name.front() == '@' && !covkit::detail::path_exists(name);
-    COVKIT_ASSIGN(const auto names, is_list ? covkit::detail::read_list(name.substr(1)) : std::vector{name});
+    COVKIT_ASSIGN(const auto names, covkit::expand_list(name));
     plain.insert(plain.end(), names.begin(), names.end());
   }
   // The order of llvm-profdata, which decides between records that disagree.
   job.inputs.insert(job.inputs.begin(), plain.begin(), plain.end());
   if (job.inputs.empty()) return misuse(command, "no input given");
+  job.load.executor = covkit::spread_threads();
   job.load.on_warning = say_warning;
   job.load.on_progress = progress_bar();
   return true;
-}
-
-covkit::result<covkit::profile> load_profiles(const profile_job& job) {
-  return covkit::load_profile(job.inputs, job.load);
 }
 
 covkit::result<int> run_profile(arguments given) {

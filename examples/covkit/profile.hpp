@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <covkit/load/profile_options.hpp>
-#include <covkit/model/profile.hpp>
+#include <covkit/load/profile.hpp>
 
 #include "arguments.hpp"
 
@@ -20,9 +19,6 @@ struct profile_job {
 
 /// Adds the shared options to the command's own, and fills `job`. False if --help was answered.
 covkit::result<bool> parse_profile_job(syntax& command, arguments given, profile_job& job);
-
-/// covkit::load_profile, compiled once.
-covkit::result<covkit::profile> load_profiles(const profile_job& job);
 
 covkit::result<int> run_profile_merge(arguments given);
 covkit::result<int> run_profile_show(arguments given);

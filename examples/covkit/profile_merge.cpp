@@ -3,12 +3,13 @@
 #include <limits>
 
 #include <covkit/core/detail/text.hpp>
+#include <covkit/io/search.hpp>
+#include <covkit/load/gcov_data.hpp>
 #include <covkit/save/profile.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
 #include "profile.hpp"
-#include "profile_gcda.hpp"
 
 namespace cli {
 namespace {
@@ -47,17 +48,22 @@ covkit::result<int> run_profile_merge(arguments given) {
   COVKIT_ASSIGN(const bool wanted, parse_profile_job(command, given, job));
   if (!wanted) return done;
   if (job.output.empty() && format != "text") return misuse(command, "no output given");
-  if (is_gcda_input(job.inputs.front().path)) {
+  if (covkit::gcov::holds_data(job.inputs.front().path)) {
     if (!format.empty() || release != 0 || job.load.sparse) {
       return misuse(command, "--format, --for-llvm and --sparse do not apply to .gcda files");
     }
-    COVKIT_TRY(merge_gcda(job.inputs, job.output, job.load));
+    if (covkit::profile_format_of(job.output)) {
+      return covkit::error{covkit::error_code::argument,
+                           "GCC's counters cannot become an LLVM profile; give -o a folder for the merged .gcda files",
+                           {job.output}};
+    }
+    COVKIT_TRY(covkit::gcov::merge_data(job.inputs, job.output, job.load));
     return done;
   }
   if (!format.empty() && !profile_format_named(format)) {
     return misuse(command, "--format: expected indexed, text or raw, found " + covkit::detail::excerpt(format));
   }
-  COVKIT_ASSIGN(const covkit::profile data, load_profiles(job));
+  COVKIT_ASSIGN(const covkit::profile data, covkit::load_profile(job.inputs, job.load));
   clear_progress_bar();
   const covkit::llvm::write_options options{
       static_cast<unsigned>(std::min<std::size_t>(release, std::numeric_limits<unsigned>::max())), say_warning};

@@ -36,7 +36,7 @@ covkit::result<int> run_profile_show(arguments given) {
   if (!wanted) return done;
   if (as_text && !request.function.empty())
     return misuse(command, "--text prints the whole profile, and takes no --function");
-  COVKIT_ASSIGN(const covkit::profile data, load_profiles(job));
+  COVKIT_ASSIGN(const covkit::profile data, covkit::load_profile(job.inputs, job.load));
   clear_progress_bar();
   const std::string path = job.output.empty() ? "-" : job.output;
   const auto show = [&](covkit::output_ref out) { return covkit::llvm::show(data, out, request); };

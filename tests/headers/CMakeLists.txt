@@ -25,5 +25,7 @@ set_target_properties(covkit_readme PROPERTIES UNITY_BUILD OFF)
 add_test(NAME readme COMMAND covkit_readme WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples/sample)
 set_tests_properties(readme PROPERTIES PASS_REGULAR_EXPRESSION "6 of 8 changed lines ran")
 
+add_test(NAME public_names_only
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/public_names_only.cmake)
 add_test(NAME include_order
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/include/covkit -P ${CMAKE_CURRENT_SOURCE_DIR}/include_order.cmake)

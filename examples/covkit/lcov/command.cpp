@@ -139,12 +139,13 @@ class invocation {
 
   covkit::result<void> write(const covkit::coverage& data) const {
     if (call_.output != "-") COVKIT_TRY(inform(concat("Writing data to ", printable(call_.output), '\n')));
-    return covkit::write_file(call_.output, [&](covkit::output_ref out) -> covkit::result<void> {
+    const auto tracefile = [&](covkit::output_ref out) -> covkit::result<void> {
       for (const std::string& comment : call_.comments) {
         COVKIT_TRY(out.write(concat('#', printable(comment), '\n')));
       }
       return covkit::lcov::write(data, out, {.on_warning = say_warning});
-    });
+    };
+    return covkit::write_file(call_.output, covkit::terminal_safe(call_.output, tracefile));
   }
 
   covkit::result<int> write_and_sum_up(const covkit::result<covkit::coverage>& data) const {

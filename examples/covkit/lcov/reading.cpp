@@ -10,8 +10,8 @@
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/algorithm/narrow.hpp>
 #include <covkit/algorithm/points.hpp>
-#include <covkit/io/spread_threads.hpp>
 #include <covkit/io/sources.hpp>
+#include <covkit/io/spread_threads.hpp>
 
 #include "../console.hpp"
 #include "../inputs.hpp"
@@ -33,7 +33,8 @@ covkit::result<covkit::load_options> loading_for(const request& call, std::vecto
                             .allow_empty = true,
                             .threads = call.threads,
                             .limits = call.limits,
-                            .on_progress = call.quiet ? covkit::progress_handler{} : progress_bar()};
+                            .on_progress = call.quiet ? covkit::progress_handler{} : progress_bar(),
+                            .executor = covkit::spread_threads()};
   // Scripts pass the names of all changed files as patterns, and lcov 1.16 says nothing of those that match none.
   load.on_warning = [](const covkit::warning& note) {
     if (note.kind != covkit::warning_kind::unused_pattern) say_warning(note);

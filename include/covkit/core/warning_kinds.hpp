@@ -37,6 +37,7 @@ inline constexpr std::string_view only_in_base = "only-in-base";
 
 // Outputs
 inline constexpr std::string_view unknown_extension = "unknown-extension";
+inline constexpr std::string_view withheld_source = "withheld-source";
 
 // gcov
 inline constexpr std::string_view unsolvable_graph = "unsolvable-graph";

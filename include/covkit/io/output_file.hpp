@@ -31,6 +31,10 @@ COVKIT_API result<void> write_file(const std::string& path, const content_writer
 /// is touched: a link of that name is replaced, and a linked subfolder or a name that climbs out is an error.
 COVKIT_API result<void> write_file_below(const std::string& folder, std::string_view name, const content_writer& write);
 
+/// `write` itself, unless `path` is "-" and standard output is a terminal. Data formats keep the bytes of names, so for
+/// a terminal all control characters but tabs and line ends then become \xNN.
+COVKIT_API content_writer terminal_safe(const std::string& path, content_writer write);
+
 class output_file {
  public:
   /// "-" is standard output.

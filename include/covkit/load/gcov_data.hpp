@@ -1,7 +1,7 @@
 // Merges folders of .gcda files into one, in parallel, as gcov-tool merge does for two.
 //
-// Files are paired by their path below their folder. Everything is read before anything is written, so an error
-// in an input leaves the output as it was, and the output may be one of the inputs. Memory follows the result.
+// Files are paired by their path below their folder. The output changes all at once or not at all, so it may be one of
+// the inputs, and a failed merge can be repeated. No link inside it is followed. Memory follows the result.
 #pragma once
 
 #include <string>

@@ -8,6 +8,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <covkit/algorithm/compare.hpp>
 #include <covkit/core/executor.hpp>
@@ -19,7 +20,7 @@ namespace covkit::html {
 /// Takes one file of the report, by its path relative to the index's folder.
 using page_handler = std::function<result<void>(const std::string& path, std::string_view content)>;
 
-/// `source` and the page handler are called from several threads at once; the other two one at a time.
+/// `source`, `withheld` and the page handler are called from several threads at once; the other two one at a time.
 struct write_options {
   /// "Coverage" if empty.
   std::string title = {};
@@ -33,6 +34,10 @@ struct write_options {
   warning_handler on_warning = {};
   progress_handler on_progress = {};
   covkit::executor executor = {};
+  /// Tells a source that was withheld from one that was not found, so that the report can say which.
+  std::function<bool(std::string_view path)> withheld = {};
+  /// For write_folder() without a `source`: folders besides the root whose files may be shown.
+  std::vector<std::string> source_folders = {};
 };
 
 /// With a base or a patch, there is also a page of the changes.

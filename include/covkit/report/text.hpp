@@ -24,6 +24,8 @@ struct write_options {
   /// If set, the uncovered changed lines and the lost lines follow with their text; for a plain coverage, all missed
   /// lines.
   source_provider source = {};
+  /// Tells a source that was withheld from one that was not found, so that the report can say which.
+  std::function<bool(std::string_view path)> withheld = {};
 };
 
 /// With a base or a patch, only the files that the change affects have a row.

@@ -34,8 +34,10 @@ struct call_save_options {
 };
 
 /// "-" is standard output. TSV has no place for caveats(), so show those some other way.
-COVKIT_API result<void> save_calls(const call_coverage& shares, const std::vector<std::string>& paths, const call_save_options& options = {});
-COVKIT_API result<void> save_calls(const call_reach& reach, const std::vector<std::string>& paths, const call_save_options& options = {});
+COVKIT_API result<void> save_calls(const call_coverage& shares, const std::vector<std::string>& paths,
+                                   const call_save_options& options = {});
+COVKIT_API result<void> save_calls(const call_reach& reach, const std::vector<std::string>& paths,
+                                   const call_save_options& options = {});
 
 /// As a Callgrind profile, whatever the paths are called.
 COVKIT_API result<void> save_calls(const call_graph& graph, const std::vector<std::string>& paths);

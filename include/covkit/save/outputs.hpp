@@ -54,6 +54,8 @@ struct save_options {
   std::vector<output_format> formats = built_in_outputs();
   /// Reports name the files below it by their relative paths, and sources are looked for there.
   std::string root = {};
+  /// Folders besides the root whose files may be copied into a report. See report_sources.
+  std::vector<std::string> source_folders = {};
 
   table_rows rows = table_rows::files;
   /// By default each format has its own.

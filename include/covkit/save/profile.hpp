@@ -18,7 +18,9 @@ enum class profile_format : std::uint8_t { indexed, text, raw };
 COVKIT_API std::optional<profile_format> profile_format_of(std::string_view path) noexcept;
 
 /// Without a `format` the extension decides, and any other name gets the indexed one. "-" is standard output.
-COVKIT_API result<void> save_profile(const profile& data, const std::string& path, std::optional<profile_format> format = {}, const llvm::write_options& options = {});
+COVKIT_API result<void> save_profile(const profile& data, const std::string& path,
+                                     std::optional<profile_format> format = {},
+                                     const llvm::write_options& options = {});
 
 }  // namespace covkit
 

@@ -24,6 +24,9 @@ COVKIT_API bool is_link(std::string_view path);
 /// Whether the path is an absolute one of this system. A server's share is not: an input must not start a connection.
 COVKIT_API bool is_local_path(std::string_view path);
 
+/// "@FILE", unless a file has that very name.
+inline bool names_a_list(std::string_view name) { return name.size() > 1 && name.front() == '@' && !path_exists(name); }
+
 /// Since an unstated start.
 using file_time = std::chrono::seconds;
 

@@ -24,10 +24,7 @@ COVKIT_API bool path_exists(std::string_view path) {
   return fs::exists(native_path(path), ignored);
 }
 
-COVKIT_API bool is_link(std::string_view path) {
-  std::error_code ignored;
-  return fs::is_symlink(native_path(path), ignored);
-}
+COVKIT_API bool is_link(std::string_view path) { return leads_elsewhere(std::string(path)); }
 
 COVKIT_API bool is_local_path(std::string_view path) {
   const bool on_server = path.size() > 1 && is_separator(path[0]) && is_separator(path[1]);

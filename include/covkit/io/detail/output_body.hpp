@@ -22,6 +22,22 @@ COVKIT_API result<void> write_file_below(const std::string& folder, std::string_
   return group.commit();
 }
 
+COVKIT_API content_writer terminal_safe(const std::string& path, content_writer write) {
+  if (path != "-" || !detail::prints_to_terminal()) return write;
+  return [write = std::move(write)](output_ref out) -> result<void> {
+    std::string content;
+    COVKIT_TRY(write(content));
+    std::string shown;
+    for (std::string_view rest = content; !rest.empty();) {
+      const std::string_view field = rest.substr(0, rest.find_first_of("\t\n"));
+      const std::string_view separator = rest.substr(field.size(), 1);
+      shown.append(detail::printable(field)).append(separator);
+      rest.remove_prefix(field.size() + separator.size());
+    }
+    return out.write(shown);
+  };
+}
+
 struct output_file::state {
   detail::staged_file file;
 };

@@ -8,10 +8,13 @@
 #include <covkit/core/detail/glob.hpp>
 #include <covkit/io/detail/folder.hpp>
 #include <covkit/io/search.hpp>
+#include <covkit/io/text_file.hpp>
 
 namespace covkit {
 
-COVKIT_API result<std::vector<std::string>> search_folder(const std::string& folder, const std::vector<std::string_view>& extensions, const search_options& options) {
+COVKIT_API result<std::vector<std::string>> search_folder(const std::string& folder,
+                                                          const std::vector<std::string_view>& extensions,
+                                                          const search_options& options) {
   const auto wanted = [&](std::string_view name) {
     return std::any_of(extensions.begin(), extensions.end(), [&](std::string_view end) { return name.ends_with(end); });
   };
@@ -48,8 +51,27 @@ COVKIT_API result<std::vector<std::string>> expand_wildcards(const std::string& 
       if (depth(path) == depth(pattern) && detail::glob_matches(pattern, path)) matches.push_back(std::move(path));
     }
   }
-  if (matches.empty()) return detail::io_error(name, "read", std::make_error_code(std::errc::no_such_file_or_directory));
+  if (matches.empty())
+    return detail::io_error(name, "read", std::make_error_code(std::errc::no_such_file_or_directory));
   return matches;
+}
+
+COVKIT_API result<std::vector<std::string>> read_input_list(const std::string& path) {
+  COVKIT_ASSIGN(const input_file file, open_text(path));
+  std::vector<std::string> names;
+  for (std::string_view rest = file.bytes(); !rest.empty();) {
+    const std::string_view name = detail::trim(detail::without_bom(detail::take_until(rest, '\n')));
+    if (detail::contains(name, std::string_view("\0", 1))) {
+      return error{error_code::malformed, "expected a list of file names, found binary data", {path}};
+    }
+    if (!name.empty() && name.front() != '#') names.emplace_back(name);
+  }
+  return names;
+}
+
+COVKIT_API result<std::vector<std::string>> expand_list(const std::string& name) {
+  if (!detail::names_a_list(name)) return std::vector{name};
+  return read_input_list(name.substr(1));
 }
 
 COVKIT_API std::function<bool(std::string_view path)> inside_folders(const std::vector<std::string>& folders) {
@@ -72,6 +94,13 @@ COVKIT_API result<void> gcov::reset_counters(const std::string& folder, const se
   COVKIT_ASSIGN(const std::vector<std::string> files, search_folder(folder, {".gcda"}, options));
   for (const std::string& file : files) COVKIT_TRY(covkit::detail::remove_file(file));
   return {};
+}
+
+COVKIT_API bool gcov::holds_data(const std::string& path) {
+  const auto is_data = [](const std::string& name) { return name.ends_with(".gcda") || name.ends_with(".gcda.gz"); };
+  if (!covkit::detail::is_folder(path)) return is_data(path);
+  const auto found = search_folder(path, {".gcda", ".profraw", ".proflite"}, {.keep_going = true});
+  return found && !found->empty() && std::all_of(found->begin(), found->end(), is_data);
 }
 
 }  // namespace covkit

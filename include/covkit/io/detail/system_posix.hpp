@@ -185,7 +185,7 @@ inline void release_pages(std::string_view part) noexcept {
   ::madvise(const_cast<char*>(part.data() - lead), (lead + part.size()) / page * page, MADV_DONTNEED);
 }
 
-inline bool is_link(const std::string& path) noexcept {
+inline bool leads_elsewhere(const std::string& path) noexcept {
   struct stat status = {};
   return ::lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
 }
@@ -213,6 +213,8 @@ inline bool exchange_files([[maybe_unused]] const std::string& one,
 inline std::error_code link_file(const std::string& path, const std::string& name) noexcept {
   return ::linkat(AT_FDCWD, path.c_str(), AT_FDCWD, name.c_str(), 0) == 0 ? std::error_code{} : last_error();
 }
+
+inline bool prints_to_terminal() noexcept { return ::isatty(STDOUT_FILENO) != 0; }
 
 inline std::uint64_t process_id() noexcept { return static_cast<std::uint64_t>(::getpid()); }
 

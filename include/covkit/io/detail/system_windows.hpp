@@ -145,7 +145,7 @@ inline void release_pages(std::string_view part) noexcept {
 }
 
 /// A symbolic link or a junction. Other reparse points, such as those of cloud storage, lead nowhere else.
-inline bool is_link(const std::string& path) {
+inline bool leads_elsewhere(const std::string& path) {
   WIN32_FIND_DATAW found;
   const HANDLE search = ::FindFirstFileW(widen(path).c_str(), &found);
   if (search == INVALID_HANDLE_VALUE) return false;
@@ -169,6 +169,11 @@ inline std::error_code link_file(const std::string& path, const std::string& nam
 inline std::error_code replace_file(const std::string& from, const std::string& to) {
   return ::MoveFileExW(widen(from).c_str(), widen(to).c_str(), MOVEFILE_REPLACE_EXISTING) ? std::error_code{}
                                                                                           : last_error();
+}
+
+inline bool prints_to_terminal() noexcept {
+  DWORD mode = 0;
+  return ::GetConsoleMode(::GetStdHandle(STD_OUTPUT_HANDLE), &mode) != 0;
 }
 
 inline std::uint64_t process_id() noexcept { return ::GetCurrentProcessId(); }

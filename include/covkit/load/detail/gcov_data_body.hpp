@@ -23,11 +23,15 @@ class folder_merger {
   folder_merger(std::string output, const profile_load_options& options)
       : output_(std::move(output)), batch_(batch_options(options)) {}
 
-  result<void> run(const std::vector<profile_input>& inputs) { return batch_.finish(merge(inputs)); }
+  result<void> run(const std::vector<profile_input>& inputs) {
+    // Nothing that can fail comes after the commit, so the retry of a failed merge never counts twice.
+    COVKIT_TRY(batch_.finish(merge(inputs)));
+    return merged_.commit();
+  }
 
  private:
   struct object {
-    std::string target;
+    std::string name;  // Below the output folder. Empty if the output is one file.
     std::vector<input_entry> files = {};
     covkit::gcov::profile sum = {};
   };
@@ -39,10 +43,11 @@ class folder_merger {
                           [this](std::size_t index, batch_task& task) { return read(objects_[index], task); }));
     std::erase_if(objects_, [](const object& each) { return each.sum.empty(); });
     if (objects_.empty()) return batch_.first_skipped_or({error_code::no_data, "found no .gcda file to merge"});
-    return batch_.run("writing", objects_.size(), [this](std::size_t index, batch_task& task) {
-      task.insist();
-      return write(objects_[index]);
-    });
+    for (const object& each : objects_) {
+      COVKIT_TRY(batch_.check_stop());
+      COVKIT_TRY(write(each));
+    }
+    return {};
   }
 
   result<void> sort_into_objects(std::vector<input_entry> files) {
@@ -58,7 +63,7 @@ class folder_merger {
       std::string_view name =
           file.folder.empty() ? base_name(file.path) : path_below(file.path, file.folder).value_or(file.path);
       if (name.ends_with(".gcda.gz")) name = name.substr(0, name.rfind('.'));
-      std::string target = one_file ? output_ : concat(output_, '/', name);
+      std::string target = one_file ? std::string() : std::string(name);
       const auto [at, fresh] = by_target.emplace(target, objects_.size());
       if (fresh) objects_.push_back({std::move(target)});
       objects_[at->second].files.push_back(std::move(file));
@@ -82,14 +87,17 @@ class folder_merger {
     return sum.add(more, from.weight, reading.on_warning);
   }
 
-  static result<void> write(const object& each) {
-    COVKIT_TRY(create_folders(parent_path(each.target)));
-    return write_file(each.target, [&](output_ref out) { return covkit::gcov::write_data(each.sum, out); });
+  result<void> write(const object& each) {
+    const auto content = [&](output_ref out) { return covkit::gcov::write_data(each.sum, out); };
+    if (!each.name.empty()) return merged_.add_below(output_, each.name, content);
+    COVKIT_TRY(create_folders(parent_path(output_)));
+    return merged_.add(output_, terminal_safe(output_, content));
   }
 
   std::string output_;
   batch batch_;
   std::vector<object> objects_;
+  output_group merged_;
 };
 
 }  // namespace detail::gcov

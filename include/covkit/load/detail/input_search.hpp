@@ -46,7 +46,7 @@ class input_finder {
   result<std::vector<input_entry>> find(std::vector<input_entry> named) {
     for (input_entry& each : named) {
       each.limits = batch_.options().limits;
-      const bool is_list = !each.in_memory && each.path.size() > 1 && each.path[0] == '@' && !path_exists(each.path);
+      const bool is_list = !each.in_memory && names_a_list(each.path);
       COVKIT_TRY(is_list ? add_list(each) : add(std::move(each)));
     }
     if (files_.empty() && !empty_folders_.empty() && !search_.allow_empty) return empty_folders_.front();
@@ -59,7 +59,7 @@ class input_finder {
 
  private:
   result<void> add_list(const input_entry& list) {
-    COVKIT_ASSIGN(std::vector<std::string> names, read_list(list.path.substr(1)));
+    COVKIT_ASSIGN(std::vector<std::string> names, read_input_list(list.path.substr(1)));
     for (std::string& name : names) COVKIT_TRY(add(list.beside(std::move(name))));
     return {};
   }

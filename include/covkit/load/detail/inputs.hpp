@@ -1,4 +1,4 @@
-// One file or run of bytes in a batch, and the lists that name such files.
+// One file or run of bytes in a batch.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,7 @@
 
 #include <covkit/codec/inflate.hpp>
 #include <covkit/io/detail/folder.hpp>
+#include <covkit/io/search.hpp>
 #include <covkit/io/text_file.hpp>
 
 namespace covkit::detail {
@@ -57,19 +58,5 @@ struct input_entry {
     return decode_text(std::move(file), name());
   }
 };
-
-/// The names in a list file, one to a line. Blank lines and "#" comments are skipped.
-inline result<std::vector<std::string>> read_list(const std::string& path) {
-  COVKIT_ASSIGN(const input_file file, open_text(path));
-  std::vector<std::string> names;
-  for (std::string_view rest = file.bytes(); !rest.empty();) {
-    const std::string_view name = trim(without_bom(take_until(rest, '\n')));
-    if (contains(name, std::string_view("\0", 1))) {
-      return error{error_code::malformed, "expected a list of file names, found binary data", {path}};
-    }
-    if (!name.empty() && name.front() != '#') names.emplace_back(name);
-  }
-  return names;
-}
 
 }  // namespace covkit::detail

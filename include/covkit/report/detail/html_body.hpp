@@ -49,14 +49,15 @@ class html_writer {
     if (failed_) return;
     const compared_file& file = data_.files()[index];
     const std::optional<std::string> source = options_.source ? options_.source(file.now.path) : std::nullopt;
+    const bool withheld = !source && options_.withheld && options_.withheld(file.now.path);
+    const source_state state = source ? source_state::shown : withheld ? source_state::withheld : source_state::missing;
     const source_rows rows(file, source ? std::string_view(*source) : std::string_view());
-    if (is_change(data_)) sections_[index] = changes_of(file, rows, source.has_value());
-    const result<void> written =
-        on_page_(folder_ + page_name(file), source_page(inner_, data_, file, rows, source.has_value()));
+    if (is_change(data_)) sections_[index] = changes_of(file, rows, state);
+    const result<void> written = on_page_(folder_ + page_name(file), source_page(inner_, data_, file, rows, state));
 
     const std::lock_guard lock(mutex_);
     if (!written && !failed_.exchange(true)) failure_ = written;
-    if (!source && (missing_++ == 0 || index < first_missing_)) first_missing_ = index;
+    if (state == source_state::missing && (missing_++ == 0 || index < first_missing_)) first_missing_ = index;
     if (options_.on_progress) options_.on_progress({"writing HTML", ++done_, data_.files().size()});
   }
 

@@ -50,7 +50,7 @@ struct change_section {
   std::size_t rows = 0;
 };
 
-inline change_section changes_of(const compared_file& file, const source_rows& source, bool has_source) {
+inline change_section changes_of(const compared_file& file, const source_rows& source, source_state state) {
   const std::vector<line_range> excerpts = source.excerpts();
   if (excerpts.empty()) return {};
   const std::string page = page_name(file);
@@ -63,7 +63,7 @@ inline change_section changes_of(const compared_file& file, const source_rows& s
   if (lines[category::gained] != 0)
     facts += concat(" <span class=\"tag gained\">", lines[category::gained], " gained</span>");
   change_section section{concat("<h2><a href=\"", page, "\">", html_name(file.name), "</a>", facts, "</h2>\n"),
-                         source_notices(file, source, has_source) + code_table_start(file)};
+                         source_notices(file, source, state) + code_table_start(file)};
   for (const line_range& range : excerpts) {
     if (&range != excerpts.data()) section.body += "<tr class=gap><td colspan=4>\n";
     section.rows += source.put(section.body, range, page);

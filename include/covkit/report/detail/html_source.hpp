@@ -186,9 +186,15 @@ inline std::string code_table_start(const compared_file& file) {
 
 inline std::string notice(std::string_view text) { return concat("<p class=notice>", text, "</p>\n"); }
 
-inline std::string source_notices(const compared_file& file, const source_rows& rows, bool has_source) {
+enum class source_state : std::uint8_t { shown, missing, withheld };
+
+inline std::string source_notices(const compared_file& file, const source_rows& rows, source_state state) {
   std::string out;
-  if (!has_source) {
+  if (state == source_state::withheld) {
+    out += notice(
+        "The text of this file is withheld, so only the counts are shown. It does not look like source code, and is "
+        "hidden or outside the project.");
+  } else if (state == source_state::missing) {
     out += notice(concat("The source was not found at ", html_name(file.now.path), ", so only the counts are shown."));
   } else if (rows.outruns_source()) {
     out += notice("Some counts lie past the end of this source. It has probably changed since it was measured.");
@@ -200,11 +206,11 @@ inline std::string source_notices(const compared_file& file, const source_rows& 
 }
 
 inline std::string source_page(const site& around, const comparison& data, const compared_file& file,
-                               const source_rows& rows, bool has_source) {
+                               const source_rows& rows, source_state state) {
   const std::string_view name = base_name(file.name);
   const std::string_view folder = std::string_view(file.name).substr(0, file.name.size() - name.size());
   std::string out = concat(
-      page_start(around, page_kind::source, name), cards(data, file.counts), source_notices(file, rows, has_source),
+      page_start(around, page_kind::source, name), cards(data, file.counts), source_notices(file, rows, state),
       function_list(file).html(),
       jump_bar(concat("<span>", html_name(folder), "</span>", html_name(name), side_tag(side_of(file.now))), data),
       code_table_start(file));

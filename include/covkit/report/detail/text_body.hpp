@@ -76,7 +76,9 @@ class terminal_writer {
     if (shown.empty()) return;
     const std::optional<std::string> source = options_.source(file.now.path);
     start_block();
-    out_ << styled(line_start(file.name), bold) << (source ? "\n" : ": the source was not found\n");
+    const bool withheld = !source && options_.withheld && options_.withheld(file.now.path);
+    out_ << styled(line_start(file.name), bold);
+    out_ << (source ? "\n" : withheld ? ": the source is withheld\n" : ": the source was not found\n");
     if (!source) return;
     const std::vector<std::string_view> lines = split_source(*source);
     for (const std::size_t i : shown) {

@@ -27,7 +27,8 @@ result<void> write_calls(const Result& data, output_ref out, call_format format,
 }
 
 template <class Result>
-result<void> save_call_result(const Result& data, const std::vector<std::string>& paths, const call_save_options& options) {
+result<void> save_call_result(const Result& data, const std::vector<std::string>& paths,
+                              const call_save_options& options) {
   output_group files;
   for (const std::string& path : paths) {
     const call_format format = options.format.value_or(call_format_of(path).value_or(call_format::text));
@@ -55,19 +56,20 @@ COVKIT_API std::optional<call_format> call_format_of(std::string_view path) noex
   return std::nullopt;
 }
 
-COVKIT_API result<void> save_calls(const call_coverage& shares, const std::vector<std::string>& paths, const call_save_options& options) {
+COVKIT_API result<void> save_calls(const call_coverage& shares, const std::vector<std::string>& paths,
+                                   const call_save_options& options) {
   return detail::save_call_result(shares, paths, options);
 }
 
-COVKIT_API result<void> save_calls(const call_reach& reach, const std::vector<std::string>& paths, const call_save_options& options) {
+COVKIT_API result<void> save_calls(const call_reach& reach, const std::vector<std::string>& paths,
+                                   const call_save_options& options) {
   return detail::save_call_result(reach, paths, options);
 }
 
 COVKIT_API result<void> save_calls(const call_graph& graph, const std::vector<std::string>& paths) {
   output_group files;
-  for (const std::string& path : paths) {
-    COVKIT_TRY(files.add(path, [&](output_ref out) { return covkit::copy(graph.read(), callgrind::writer(out)); }));
-  }
+  const auto content = [&](output_ref out) { return covkit::copy(graph.read(), callgrind::writer(out)); };
+  for (const std::string& path : paths) COVKIT_TRY(files.add(path, terminal_safe(path, content)));
   return files.commit();
 }
 

@@ -32,7 +32,10 @@ inline result<void> as_cobertura(const output_source& from, output_ref out) {
 }
 
 inline result<void> as_gcov(const output_source& from, output_ref out) {
-  return copy(forget_test_names(from.data).read(), gcov::text_writer(out, {.source = disk_sources(from.options.root)}));
+  const report_sources sources(from.options.root, from.options.source_folders);
+  COVKIT_TRY(copy(forget_test_names(from.data).read(), gcov::text_writer(out, {.source = sources})));
+  sources.warn_of_withheld(from.options.on_warning);
+  return {};
 }
 
 inline result<void> as_sonarqube(const output_source& from, output_ref out) {
@@ -42,13 +45,18 @@ inline result<void> as_sonarqube(const output_source& from, output_ref out) {
 inline result<void> as_text(const output_source& from, output_ref out) {
   const save_options& options = from.options;
   const bool to_terminal = from.path == "-";
-  return text::write(from.compared(), out,
-                     {.rows = options.rows,
-                      .order = options.order.value_or(table_order::name),
-                      .width = to_terminal ? options.terminal_width : 0,
-                      .color = to_terminal && options.terminal_color,
-                      .missed_lines = options.missed_lines,
-                      .source = options.show_source ? disk_sources(options.root) : source_provider()});
+  const report_sources sources(options.root, options.source_folders);
+  const auto withheld = [&sources](std::string_view path) { return sources.withholds(path); };
+  COVKIT_TRY(text::write(from.compared(), out,
+                         {.rows = options.rows,
+                          .order = options.order.value_or(table_order::name),
+                          .width = to_terminal ? options.terminal_width : 0,
+                          .color = to_terminal && options.terminal_color,
+                          .missed_lines = options.missed_lines,
+                          .source = options.show_source ? source_provider(sources) : source_provider(),
+                          .withheld = withheld}));
+  sources.warn_of_withheld(options.on_warning);
+  return {};
 }
 
 inline result<void> as_markdown(const output_source& from, output_ref out) {
@@ -69,7 +77,8 @@ inline result<void> as_html(const output_source& from, const std::string& folder
                             .threads = options.threads,
                             .on_warning = options.on_warning,
                             .on_progress = options.on_progress,
-                            .executor = options.executor};
+                            .executor = options.executor,
+                            .source_folders = options.source_folders};
   if (from.path.ends_with(".html")) pages.index = base_name(from.path);
   return html::write_folder(from.compared(), folder, pages);
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <covkit/io/detail/interrupts.hpp>
 #include <covkit/io/output_file.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/report/detail/html_page.hpp>
@@ -32,12 +33,20 @@ COVKIT_API result<void> write_folder(const comparison& data, const std::string& 
                  "covkit did not write this file and will not replace it; remove it, or write elsewhere",
                  {path}};
   }
-  COVKIT_TRY(detail::create_folders(place(pages)));
-  if (!options.source) options.source = disk_sources(data.root());
-  const auto on_page = [&](const std::string& path, std::string_view content) {
-    return write_file(place(path), [&](output_ref out) { return out.write(content); });
+  const report_sources sources(data.root(), options.source_folders);
+  if (!options.source) {
+    options.source = sources;
+    options.withheld = [&sources](std::string_view path) { return sources.withholds(path); };
+  }
+  // Some thread is nearly always between naming a temporary file and renaming it, so a signal waits for all of them.
+  const detail::interrupt_hold hold;
+  const auto on_page = [&](const std::string& path, std::string_view content) -> result<void> {
+    if (hold.interrupted()) return detail::io_error(place(path), "write", std::make_error_code(std::errc::interrupted));
+    return write_file_below(folder, path, [&](output_ref out) { return out.write(content); });
   };
-  return write(data, on_page, options);
+  COVKIT_TRY(write(data, on_page, options));
+  sources.warn_of_withheld(options.on_warning);
+  return {};
 }
 
 }  // namespace html

@@ -82,13 +82,14 @@ inline std::string folder_of(const planned_output& output) {
   return names_index ? std::string(parent_path(output.path)) : output.path;
 }
 
-/// The file, written but not yet in its place.
-inline result<output_file> write_pending(const output_format& format, const output_source& from) {
-  COVKIT_ASSIGN(output_file file, output_file::create(from.path));
-  write_behind behind(file, from.options.executor);
-  COVKIT_TRY(format.write(from, from.options.threads == 1 ? output_ref(file) : output_ref(behind)));
-  COVKIT_TRY(behind.finish());
-  return file;
+inline content_writer content_of(const output_format& format, const output_source& from) {
+  content_writer content = [&format, &from](output_ref out) -> result<void> {
+    write_behind behind(out, from.options.executor);
+    COVKIT_TRY(format.write(from, from.options.threads == 1 ? out : output_ref(behind)));
+    return behind.finish();
+  };
+  // The text table escapes names by itself, and has colours to keep.
+  return format.name == "text" ? content : terminal_safe(from.path, content);
 }
 
 }  // namespace detail::outputs
@@ -135,7 +136,7 @@ COVKIT_API result<void> save(const findings& found, const std::vector<std::strin
   });
 
   std::optional<comparison> alone;
-  std::vector<output_file> pending;
+  output_group files;
   for (const planned_output& each : plan) {
     const auto compared = [&]() -> const comparison& {
       if (each.format.shows_context && found.in_context) return *found.in_context;
@@ -147,11 +148,9 @@ COVKIT_API result<void> save(const findings& found, const std::vector<std::strin
       COVKIT_TRY(each.format.write_folder(from, outputs::folder_of(each)));
       continue;
     }
-    COVKIT_ASSIGN(output_file file, outputs::write_pending(each.format, from));
-    pending.push_back(std::move(file));
+    COVKIT_TRY(files.add(each.path, outputs::content_of(each.format, from)));
   }
-  for (output_file& file : pending) COVKIT_TRY(file.commit());
-  return {};
+  return files.commit();
 }
 
 }  // namespace covkit

@@ -16,12 +16,14 @@ COVKIT_API std::optional<profile_format> profile_format_of(std::string_view path
   return std::nullopt;
 }
 
-COVKIT_API result<void> save_profile(const profile& data, const std::string& path, std::optional<profile_format> format, const llvm::write_options& options) {
+COVKIT_API result<void> save_profile(const profile& data, const std::string& path, std::optional<profile_format> format,
+                                     const llvm::write_options& options) {
   const profile_format chosen = format.value_or(profile_format_of(path).value_or(profile_format::indexed));
-  return write_file(path, [&](output_ref out) {
-    if (chosen == profile_format::text) return llvm::write_text(data, out);
-    return chosen == profile_format::raw ? llvm::write_raw(data, out, options) : llvm::write_indexed(data, out, options);
-  });
+  return write_file(path, terminal_safe(path, [&](output_ref out) {
+                      if (chosen == profile_format::text) return llvm::write_text(data, out);
+                      return chosen == profile_format::raw ? llvm::write_raw(data, out, options)
+                                                           : llvm::write_indexed(data, out, options);
+                    }));
 }
 
 }  // namespace covkit

@@ -74,8 +74,7 @@ class profile_printer {
   std::size_t put_functions() {
     std::size_t shown = 0;
     for (const profile_record* record : functions_) {
-      if (!options_.all_functions &&
-          (options_.function.empty() || !contains(record->name, options_.function)))
+      if (!options_.all_functions && (options_.function.empty() || !contains(record->name, options_.function)))
         continue;
       if (shown++ == 0) out_ << "Counters:\n";
       put_function(*record);
@@ -120,8 +119,7 @@ class profile_printer {
     };
     put_list("counts", [&](std::size_t i) { return record.counters[i]; });
     if (!record.uniformity.empty()) {
-      put_list("uniformity",
-               [&](std::size_t i) { return is_uniform(record.uniformity, i) ? 'U' : 'D'; });
+      put_list("uniformity", [&](std::size_t i) { return is_uniform(record.uniformity, i) ? 'U' : 'D'; });
     }
     if (record.wave_size != 0) out_ << "    Wave size: " << record.wave_size << '\n';
   }
@@ -135,7 +133,7 @@ class profile_printer {
       if (each.kind != kind) continue;
       const std::string value = kind == value_kind::memory_size ? right_aligned(each.value, 4)
                                 : kind == value_kind::vtable    ? printable(vtables_[each.value])
-                                                                        : function_name(each.value);
+                                                                : function_name(each.value);
       out_ << "\t[ " << right_aligned(each.site, 2) << ", " << value << ", " << right_aligned(each.count, 10) << " ] ("
            << percentage(static_cast<double>(each.count), totals[each.site]) << ")\n";
     }
@@ -159,8 +157,7 @@ class profile_printer {
     for (const profile_record* record : functions_) {
       if (!is_marked(*record)) hottest.emplace_back(largest_count(*record), record->name);
     }
-    sort_stably(hottest.begin(), hottest.end(),
-                                [](const auto& a, const auto& b) { return a.first > b.first; });
+    sort_stably(hottest.begin(), hottest.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
     hottest.resize(std::min(hottest.size(), options_.top));
     out_ << "Top " << options_.top << " functions with the largest internal block counts: \n";
     for (const auto& [count, name] : hottest) out_ << "  " << printable(name) << ", max count = " << count << '\n';
