@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <covkit/algorithm/diff.hpp>
+#include <covkit/io/text_file.hpp>
 #include <covkit/load/callgrind.hpp>
 #include <covkit/load/cobertura.hpp>
 #include <covkit/load/gcov.hpp>

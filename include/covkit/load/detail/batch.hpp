@@ -81,6 +81,8 @@ class batch {
  public:
   using task_body = std::function<result<void>(std::size_t index, batch_task& task)>;
 
+  static constexpr std::size_t any_number = ~std::size_t{0};
+
   /// Progress counts `steps_per_task` for each task.
   explicit batch(batch_options options, std::uint64_t steps_per_task = 1)
       : options_(std::move(options)), steps_per_task_(steps_per_task) {}
@@ -99,12 +101,13 @@ class batch {
   }
 
   /// Runs tasks in parallel. With keep_going, those that fail are listed instead.
-  result<void> run(std::string_view stage, std::size_t count, const task_body& body) {
+  result<void> run(std::string_view stage, std::size_t count, const task_body& body,
+                   std::size_t most_threads = any_number) {
     progress_ = {stage, 0, count * steps_per_task_};
     std::optional<error> failure;
     std::atomic<std::size_t> first_failed{count};
     const std::uint64_t first_rank = std::exchange(next_rank_, next_rank_ + count);
-    parallel_for(count, options_.workers, [&](std::size_t index, std::size_t worker) {
+    parallel_for(count, options_.workers.at_most(most_threads), [&](std::size_t index, std::size_t worker) {
       if (index > first_failed || options_.stop.stop_requested()) return;
       batch_task task(*this, worker, first_rank + index);
       result<void> outcome = body(index, task);

@@ -50,7 +50,7 @@ class load_context : public batch {
   bool saw_path() const noexcept { return saw_path_; }
 
   /// As batch::run(). With keep_going, a task that fails adds nothing.
-  result<void> run(std::string_view stage, std::size_t count, const task_body& body);
+  result<void> run(std::string_view stage, std::size_t count, const task_body& body, std::size_t most_threads = any_number);
 
   void warn_of_newer_sources() {
     if (newer_sources_.empty()) return;
@@ -173,12 +173,7 @@ class load_task {
   result<void> commit() {
     if (saw_path_) context_.saw_path_ = true;
     task_.insist();  // A conflict between two inputs is no fault of either.
-    for (auto& [from, part] : staged_) COVKIT_TRY(feed_sum(part.take(), context_.sum(from)));
-    return {};
-  }
-
-  static result<void> feed_sum(const coverage& part, shared_sum& into) {
-    for (const file_view& file : part.files()) COVKIT_TRY(into.put(file));
+    for (auto& [from, part] : staged_) COVKIT_TRY(feed(part.take().read(), context_.sum(from)));
     return {};
   }
 
@@ -192,12 +187,13 @@ class load_task {
   std::map<origin, merger> staged_;
 };
 
-inline result<void> load_context::run(std::string_view stage, std::size_t count, const task_body& body) {
-  return batch::run(stage, count, [&](std::size_t index, batch_task& step) -> result<void> {
+inline result<void> load_context::run(std::string_view stage, std::size_t count, const task_body& body, std::size_t most_threads) {
+  const auto committed = [&](std::size_t index, batch_task& step) -> result<void> {
     load_task task(*this, step);
     COVKIT_TRY(body(index, task));
     return task.commit();
-  });
+  };
+  return batch::run(stage, count, committed, most_threads);
 }
 
 }  // namespace covkit::detail

@@ -32,6 +32,11 @@ class loader {
   }
 
  private:
+  // A reader holds its largest record, which in C++ can be a fifth of the result. Six of them at once take less than
+  // three times the memory of two, and still read several gigabytes a second.
+  static constexpr std::size_t most_large_readers = 6;
+  static constexpr std::size_t large_input = std::size_t{1} << 20;
+
   /// What the first pass leaves of an input.
   struct remainder {
     /// Set if the file waits to be read together with others.
@@ -140,7 +145,7 @@ class loader {
   }
 
   result<void> read_whole(std::size_t index, load_task& task, const input_file& file) {
-    input_entry& from = files_[index];
+    const input_entry& from = files_[index];
     // The name decides last, so that a damaged file gets its error from the right reader.
     const input_format* format = recognise(file.bytes(), table_);
     if (format == nullptr) format = by_ending(from.path);
@@ -155,7 +160,6 @@ class loader {
       left_[index].format = format;
       return {};
     }
-    from.content.reset();
     task.scope()->survey = survey_of(*format, from, file);
     const format_steps& steps = steps_of(*format);
     // With few inputs, only pieces keep all threads busy. With keep_going a file must fail as a whole.
@@ -163,8 +167,23 @@ class loader {
       left_[index].pieces = steps.cut(task, file, context_.workers().at_most(context_.threads() / files_.size()));
       if (!left_[index].pieces.empty()) return {};
     }
-    task_reading reading(task, from, file, steps.from);
-    return format->read(reading);
+    if (context_.threads() <= most_large_readers || file.bytes().size() < large_input) {
+      return read_as(*format, from, file, task);
+    }
+    // The file is closed while it waits, if it can be opened again.
+    left_[index].pieces.emplace_back([this, format, &from](load_task& later) -> result<void> {
+      later.enter(from);
+      COVKIT_ASSIGN(const input_file again, from.open(options_.mode));
+      return read_as(*format, from, again, later);
+    });
+    return {};
+  }
+
+  static result<void> read_as(const input_format& format, const input_entry& from, const input_file& file,
+                              load_task& task) {
+    task.scope()->survey = survey_of(format, from, file);
+    task_reading reading(task, from, file, steps_of(format).from);
+    return format.read(reading);
   }
 
   const input_format* by_ending(std::string_view name) const {
@@ -193,8 +212,8 @@ class loader {
       for (input_piece& piece : std::exchange(each.pieces, {})) all.push_back(std::move(piece));
     }
     // A file is unmapped with its last piece.
-    return context_.run("reading", all.size(),
-                        [&](std::size_t i, load_task& task) { return std::exchange(all[i], {})(task); });
+    const auto read_piece = [&](std::size_t i, load_task& task) { return std::exchange(all[i], {})(task); };
+    return context_.run("reading", all.size(), read_piece, most_large_readers);
   }
 
   std::vector<input_entry> members(const input_format& format) {

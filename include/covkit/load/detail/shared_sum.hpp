@@ -33,6 +33,8 @@ class shared_sum {
     return own.sum->put(file);
   }
 
+  static result<void> finish() noexcept { return {}; }
+
   /// The sum so far. It starts again from nothing.
   coverage take(const crew& workers) {
     std::vector<share*> used;

@@ -16,9 +16,9 @@
 
 namespace covkit::detail {
 
-/// How much of a tracefile a thread reads before it gives the memory back. All threads together hold about 8 MiB.
+/// How much of a tracefile a thread reads before it gives the memory back. More threads take shorter steps.
 constexpr std::size_t release_step(std::size_t threads) noexcept {
-  return (std::size_t{8} << 20) / std::clamp<std::size_t>(threads, 2, 32);
+  return (std::size_t{8} << 20) / std::clamp<std::size_t>(threads, 2, 8);
 }
 
 /// The fields of the TN records that hold across seams. Each piece is searched once, by the first thread to ask.
