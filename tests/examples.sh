@@ -16,6 +16,17 @@ line_counts() { grep '^DA:' "$1" | sort; }
 test "$("$examples/patch_coverage" total.info "$sample/pr.diff" . 70)" = src/ring.c:5-6
 "$examples/own_sink" "$sample/shard2.info" | grep -x 'src/parse.c:10 ran 5 times'
 
+printf 'SF:a.c\nDA:1,1\nDA:2,0\nend_of_record\n' >a.info
+printf 'SF:b.c\nDA:1,1\nend_of_record\nSF:a.c\nDA:2' >cut.info
+printf 'SF:a.c\nDA:2,1\nend_of_record\n' | gzip >a.gz
+"$examples/upload_server" a.info cut.info a.gz >replies
+grep '^refused: upload 2:5: truncated' replies
+grep -x 'upload 3: 2 of 2 lines so far' replies
+mkdir board
+printf '#hits\n2 7 a.c\n1 1 tests/t.c\n' >board/1.hits
+"$examples/own_format" board a.info >own.info
+test "$(line_counts own.info | xargs)" = 'DA:1,1 DA:2,7'
+
 "$examples/capture" "$data/gcov/gcc-12" gcc.info
 test "$(line_counts gcc.info)" = "$(line_counts "$data/gcov/gcc-12/expected.info")"
 
