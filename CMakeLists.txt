@@ -19,7 +19,6 @@ find_package(Threads REQUIRED)
 target_link_libraries(covkit INTERFACE Threads::Threads)
 
 include(cmake/covkit-compiled.cmake)
-covkit_add_compiled(${PROJECT_SOURCE_DIR}/src)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

@@ -15,7 +15,7 @@ class Covkit(ConanFile):
     license = "MIT"
     package_type = "header-library"
     settings: Any = "os", "arch", "compiler", "build_type"  # Conan replaces the tuple with an object.
-    exports_sources = "include/*", "LICENSE"
+    exports_sources = "include/*", "src/*", "cmake/covkit-compiled.cmake", "LICENSE"
     no_copy_source = True
 
     def set_version(self) -> None:
@@ -29,11 +29,13 @@ class Covkit(ConanFile):
         self.info.clear()
 
     def package(self) -> None:
-        copy(self, "include/*", self.source_folder, self.package_folder)
+        for pattern in ("include/*", "src/*", "cmake/*"):
+            copy(self, pattern, self.source_folder, self.package_folder)
         copy(self, "LICENSE", self.source_folder, Path(self.package_folder, "licenses"))
 
     def package_info(self) -> None:
         self.cpp_info.bindirs = []
         self.cpp_info.libdirs = []
+        self.cpp_info.set_property("cmake_build_modules", ["cmake/covkit-compiled.cmake"])
         if self.settings.os in ("Linux", "FreeBSD"):
             self.cpp_info.system_libs = ["pthread"]

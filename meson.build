@@ -14,7 +14,28 @@ threads = dependency('threads')
 covkit_dep = declare_dependency(include_directories: 'include', dependencies: threads)
 meson.override_dependency('covkit', covkit_dep)
 
-# As a subproject, covkit is nothing but its headers.
+# Sources are found as CMakeLists.txt finds them, so that the two builds cannot drift apart.
+find_sources = [
+  'python3', '-c',
+  'import glob, sys; print(*sorted(f for p in sys.argv[1:] for f in glob.glob(p, recursive=True)))',
+]
+
+# The twin of CMake's covkit::compiled. It is built only if something links it.
+covkit_compiled_dep = declare_dependency(
+  compile_args: '-DCOVKIT_COMPILED',
+  dependencies: covkit_dep,
+  link_with: static_library(
+    'covkit',
+    run_command(find_sources, 'src/*.cpp', check: true).stdout().split(),
+    cpp_args: '-DCOVKIT_COMPILED',
+    dependencies: covkit_dep,
+    override_options: ['cpp_std=c++20'],
+    build_by_default: false,
+  ),
+)
+meson.override_dependency('covkit-compiled', covkit_compiled_dep)
+
+# As a subproject, covkit is nothing but the library.
 if meson.is_subproject()
   subdir_done()
 endif
@@ -27,17 +48,11 @@ import('pkgconfig').generate(
   install_dir: get_option('datadir') / 'pkgconfig',
 )
 
-# Sources are found as CMakeLists.txt finds them, so that the two builds cannot drift apart.
-find_sources = [
-  'python3', '-c',
-  'import glob, sys; print(*sorted(f for p in sys.argv[1:] for f in glob.glob(p, recursive=True)))',
-]
-
 if get_option('examples') or get_option('install_cli') or get_option('tests').allowed()
   covkit_cli = executable(
     'covkit',
     run_command(find_sources, 'examples/covkit/**/*.cpp', check: true).stdout().split(),
-    dependencies: covkit_dep,
+    dependencies: covkit_compiled_dep,
     link_args: host_machine.system() == 'windows' and meson.get_compiler('cpp').get_id() == 'gcc' ? ['-municode'] : [],
     install: get_option('install_cli'),
   )
@@ -45,14 +60,14 @@ endif
 
 if get_option('examples')
   foreach source : run_command(find_sources, 'examples/*.cpp', check: true).stdout().split()
-    executable(import('fs').stem(source), source, dependencies: covkit_dep)
+    executable(import('fs').stem(source), source, dependencies: covkit_compiled_dep)
   endforeach
 endif
 
 doctest = dependency('doctest', required: get_option('tests'))
 if doctest.found()
   patterns = ['tests/fuzz/*.cpp']
-  foreach area : ['algorithm', 'codec', 'core', 'format', 'io', 'load', 'model', 'report']
+  foreach area : ['algorithm', 'calls', 'codec', 'core', 'format', 'io', 'load', 'model', 'profile', 'report', 'resolve', 'save']
     patterns += 'tests' / area / '**/*.cpp'
   endforeach
   if host_machine.system() != 'windows' and not meson.is_cross_build()
@@ -63,7 +78,7 @@ if doctest.found()
     run_command(find_sources, patterns, check: true).stdout().split(),
     include_directories: 'tests',
     link_whole: static_library('doctest_main', 'tests/support/main.cpp', dependencies: doctest),
-    dependencies: [covkit_dep, doctest],
+    dependencies: [covkit_compiled_dep, doctest],
     cpp_args: [
       '-DCOVKIT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
       '-DCOVKIT_COMMAND="@0@"'.format(covkit_cli.full_path()),

@@ -9,7 +9,8 @@ install(EXPORT covkit NAMESPACE covkit:: FILE covkit-targets.cmake DESTINATION $
 
 # A program written against one release works with every later one.
 write_basic_package_version_file(covkit-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES cmake/covkit-config.cmake ${PROJECT_BINARY_DIR}/covkit-config-version.cmake
+install(DIRECTORY src DESTINATION ${covkit_package_dir})
+install(FILES cmake/covkit-config.cmake cmake/covkit-compiled.cmake ${PROJECT_BINARY_DIR}/covkit-config-version.cmake
         DESTINATION ${covkit_package_dir})
 
 file(RELATIVE_PATH covkit_pc_to_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

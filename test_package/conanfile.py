@@ -24,5 +24,6 @@ class CovkitTest(ConanFile):
 
     def test(self) -> None:
         if can_run(self):
-            consumer = Path(self.build_folder, self.cpp.build.bindir, "consumer")
-            self.run(f'"{consumer}"', env="conanrun", cwd=Path(self.recipe_folder, "../examples/sample"))
+            for name in ("consumer", "consumer_compiled"):
+                consumer = Path(self.build_folder, self.cpp.build.bindir, name)
+                self.run(f'"{consumer}"', env="conanrun", cwd=Path(self.recipe_folder, "../examples/sample"))

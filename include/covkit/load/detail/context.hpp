@@ -50,7 +50,8 @@ class load_context : public batch {
   bool saw_path() const noexcept { return saw_path_; }
 
   /// As batch::run(). With keep_going, a task that fails adds nothing.
-  result<void> run(std::string_view stage, std::size_t count, const task_body& body, std::size_t most_threads = any_number);
+  result<void> run(std::string_view stage, std::size_t count, const task_body& body,
+                   std::size_t most_threads = any_number);
 
   void warn_of_newer_sources() {
     if (newer_sources_.empty()) return;
@@ -187,7 +188,8 @@ class load_task {
   std::map<origin, merger> staged_;
 };
 
-inline result<void> load_context::run(std::string_view stage, std::size_t count, const task_body& body, std::size_t most_threads) {
+inline result<void> load_context::run(std::string_view stage, std::size_t count, const task_body& body,
+                                      std::size_t most_threads) {
   const auto committed = [&](std::size_t index, batch_task& step) -> result<void> {
     load_task task(*this, step);
     COVKIT_TRY(body(index, task));
