@@ -28,7 +28,9 @@ covkit::result<int> run_diff(arguments given) {
           {{"--patch", "FILE", "the change, as a unified diff", set_text(patch)},
            {"--base", "INPUT", "the coverage before the change; repeatable", append_to(settings.change.bases)},
            {"--fail-on-loss", "", "exit with 1 if anything that the base covered is now uncovered",
-            set_gate(settings, covkit::gate_kind::no_loss)}})};
+            set_gate(settings, covkit::gate_kind::no_loss)},
+           {"--fail-on-unmeasured", "", "exit with 1 if the change adds code to a file that has no data",
+            set_gate(settings, covkit::gate_kind::all_measured)}})};
   COVKIT_ASSIGN(const auto inputs, parse(command, given));
   if (!inputs) return done;
   if (inputs->empty()) return misuse(command, "no input given");
@@ -36,6 +38,8 @@ covkit::result<int> run_diff(arguments given) {
   if (patch.empty() && !has_base) return misuse(command, "--patch is missing, and so is --base");
   for (const covkit::gate& rule : settings.gates) {
     if (rule.kind == covkit::gate_kind::no_loss && !has_base) return misuse(command, "--fail-on-loss needs --base");
+    if (rule.kind == covkit::gate_kind::all_measured && patch.empty())
+      return misuse(command, "--fail-on-unmeasured needs --patch");
   }
   if (!patch.empty()) {
     COVKIT_ASSIGN(settings.change.patch, read_patch(patch));

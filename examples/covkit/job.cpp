@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <covkit/core/detail/text.hpp>
+#include <covkit/io/spread_threads.hpp>
 
 #include "commands.hpp"
 #include "console.hpp"
@@ -97,6 +98,7 @@ setter set_gate(job& into, covkit::gate_kind kind) {
 }
 
 std::vector<option> with_shared_options(job& into, std::vector<option> own) {
+  into.load.executor = covkit::spread_threads();
   into.load.on_progress = progress_bar();
   for (const auto& group : {output_options(into.output), layout_options(into.output.how), selecting_options(into.load),
                             running_options(into)}) {
@@ -120,6 +122,7 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
   const covkit::result<covkit::verdict> outcome = covkit::judge(found, settings.gates);
   if (outcome && !outcome->doubts.empty()) {
     std::for_each(outcome->doubts.begin(), outcome->doubts.end(), say_doubt);
+    std::for_each(outcome->remarks.begin(), outcome->remarks.end(), say);
     return failed;
   }
   if (outcome) saving.failures = outcome->failures;

@@ -1,6 +1,7 @@
 // All of covkit. A single header, such as <covkit/format/lcov/reader.hpp>, compiles much faster.
 #pragma once
 
+#include <covkit/algorithm/changed_file.hpp>
 #include <covkit/algorithm/checksums.hpp>
 #include <covkit/algorithm/compare.hpp>
 #include <covkit/algorithm/demangle.hpp>

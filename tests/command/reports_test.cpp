@@ -105,6 +105,24 @@ TEST_CASE("diff: --fail-on-loss fails on a loss, and cannot pass for want of a b
   }
 }
 
+TEST_CASE("diff: an unmeasured file is named in every report, and fails only its own gate") {
+  const testing::scratch_folder folder;
+  folder.write("a.info", "SF:used.c\nDA:1,1\nend_of_record\n");
+  folder.write("pr.diff", "--- /dev/null\n+++ b/fresh.c\n@@ -0,0 +1 @@\n+int f(void) { return 1; }\n");
+  const std::string job = "covkit diff a.info --patch pr.diff --root . ";
+  CHECK(shell(folder, job + "--fail-under 90 -o a.txt -o a.md -o a.json -o site/ -o a.log --format github").status ==
+        0);
+  CHECK(shell(folder, job + "-o a.txt").status == 0);
+  for (const std::string_view name : {"a.txt", "a.md", "a.json", "a.log", "site/index.html"}) {
+    check_contains(testing::read_file(folder / name), "fresh.c");
+    CHECK_FALSE(covkit::detail::contains(testing::read_file(folder / name), "no measured line"));
+  }
+  check_contains(testing::read_file(folder / "a.json"), R"("unmeasured":["fresh.c"])");
+  CHECK(shell(folder, job + "--fail-on-unmeasured").status == 1);
+  CHECK(shell(folder, job + "--fail-on-unmeasured --exclude 'fresh*'").status == 0);
+  CHECK(shell(folder, "mkdir empty; covkit merge a.info empty --fail-under 1").status == 2);
+}
+
 TEST_CASE("report: colour appears only on a terminal, and not with NO_COLOR") {
   const testing::scratch_folder folder;
   const auto coloured = [&](const std::string& command) {

@@ -91,8 +91,10 @@ TEST_CASE("text: a change shows its uncovered and lost lines in plain words, wit
   const std::string out =
       table(sample_change(), {.source = [](std::string_view) { return "one\r\ntwo\n3\n4\n5\n\tsix\x1b"; }});
   for (const std::string_view part :
-       {"src/a.c        3       2  33.3%       1     1  1-2\n", "src/a.c               1          1         1  6\n",
-        "New, not covered", "  new      1 | one\n", "  lost     6 |  six\\x1b\n", "1 of 3 changed lines ran (33.3%).\n",
+       {"src/a.c        3       2  33.3%       1     1        0/1       1/2         1/2  1-2\n",
+        "src/a.c               1          1         1  6-7\n", "  lost     7 |",
+        "1 function and 1 branch lost coverage.\n", "New, not covered", "  new      1 | one\n",
+        "  lost     6 |  six\\x1b\n", "1 of 3 changed lines ran (33.3%).\n",
         "1 line lost coverage and 1 gained it.\nLine coverage was 66.7% and is 50.0%.\n"}) {
     check_contains(out, part);
   }
@@ -130,14 +132,48 @@ TEST_CASE(
     check_contains(out, part);
   }
   check_contains(markdown(sample_change()),
-                 "|:--|--:|--:|--:|--:|--:|:--|\n| `src/a.c` | 3 | 2 | **33.3%** | 1 | **1** | 1-2 |\n");
+                 "--:|:--|\n| `src/a.c` | 3 | 2 | **33.3%** | 1 | **1** | **0/1** | **1/2** | **1/2** | 1-2 |\n");
   CHECK_FALSE(contains(markdown(sample_change()), "Left out"));
 }
 
 TEST_CASE("github: uncovered changed lines and lost lines are annotated") {
   CHECK(written(covkit::github::write, sample_change()) ==
-        "::warning file=src/a.c,line=1,endLine=2,title=Not covered::No test ran lines 1-2.\n"
-        "::warning file=src/a.c,line=6,endLine=6,title=Lost coverage::No test ran line 6, which ran in the base.\n");
+        "::warning file=src/a.c,line=6,endLine=6,title=Lost coverage::No test ran line 6, which ran in the base.\n"
+        "::warning file=src/a.c,line=7,endLine=7,title=Lost coverage::A branch on line 7 was covered in the base, and "
+        "is not any more.\n"
+        "::warning file=src/a.c,line=1,endLine=2,title=Not covered::No test ran lines 1-2.\n");
+}
+
+TEST_CASE("github: what fails the job comes first, no level has more than ten, and the rest are counted") {
+  std::string now = "SF:a.c\nDA:99,0\n";
+  for (int line = 1; line < 50; line += 2) now += concat("DA:", line, ",0\n");
+  const auto compared = must(covkit::compare(testing::parse_tracefile(now + "end_of_record\n"),
+                                             {testing::parse_tracefile("SF:a.c\nDA:49,1\nend_of_record\n"),
+                                              covkit::patch{{{"a.c", "a.c", {{1, 0, 1, 50}}}}}}));
+  const auto annotations = [&](covkit::gate_kind failing) {
+    const covkit::failed_gate failure{{failing}};
+    std::string out;
+    must(covkit::github::write(compared, out, {{&failure, 1}}));
+    return out;
+  };
+  const std::string of_loss = annotations(covkit::gate_kind::no_loss);
+  CHECK(of_loss.starts_with("::error file=a.c,line=99,"));
+  CHECK(std::count(of_loss.begin(), of_loss.end(), '\n') == 1 + 10 + 1);
+  check_contains(of_loss, "::notice title=Coverage::15 more");
+  const std::string of_rate = annotations(covkit::gate_kind::rate);
+  CHECK(of_rate.starts_with("::error file=a.c,line=1,"));
+  check_contains(of_rate, "::warning file=a.c,line=21,");
+  check_contains(of_rate, "6 more");
+  check_contains(of_rate, "Lost coverage: a.c:99\n");
+}
+
+TEST_CASE("reports: the rate of the base counts the files that the change deletes") {
+  const std::string kept = "SF:a.c\nDA:1,1\nend_of_record\n";
+  const auto compared = must(covkit::compare(
+      testing::parse_tracefile(kept),
+      {testing::parse_tracefile(kept + "SF:gone.c\nDA:1,0\nend_of_record\n"), covkit::patch{{{"gone.c", ""}}}}));
+  check_contains(table(compared), "was 50.0% and is 100.0%");
+  check_contains(written(covkit::json::write, compared), R"("base":{"found":2,"hit":1})");
 }
 
 TEST_CASE("json: counts keep all 64 bits, and points have their category") {

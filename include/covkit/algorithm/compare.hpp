@@ -1,17 +1,22 @@
 // Differential coverage: what a change gained and lost. A comparison is also what reports are written from.
 //
 // A comparison keeps its coverage alive and owes nothing to the base or the patch. Test names are summed.
-// Files that only the base has are in no count, as in lcov.
+// Files that only the base has are in no category, as in lcov.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include <covkit/algorithm/changed_file.hpp>
+#include <covkit/algorithm/marker_options.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/linkage.hpp>
+#include <covkit/core/source_provider.hpp>
 #include <covkit/model/category.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/patch.hpp>
@@ -42,9 +47,22 @@ struct compare_options {
   std::optional<covkit::patch> patch = {};
   /// The folder that the patch's paths, and relative covered paths, are relative to.
   std::string root = {};
-  /// Hears what diff() says of the patch, warning_kind::no_common_base if no file has a base, and else
-  /// warning_kind::only_in_base.
+  /// Hears what diff() says of the patch, the doubts about changed files, warning_kind::no_common_base if no file has a
+  /// base, and else warning_kind::only_in_base.
   warning_handler on_warning = {};
+
+  /// Gives sources by their paths joined to the root. Without it, the diff's own text tells code from comments.
+  source_provider source = {};
+  /// Whether a changed file, by that same path, passes the patterns that the coverage went through.
+  std::function<bool(std::string_view path)> is_selected = {};
+  /// Code that markers exclude needs no data.
+  bool markers = true;
+  marker_options marker_names = {};
+  /// If the coverage was cut down to the files that the patch touches, the paths of the others.
+  std::vector<std::string> covered_paths = {};
+  /// Keep only the points on added lines, as diff() does. Unlike a coverage that diff() has cut, the whole one still
+  /// shows which changed files are measured. It needs a patch, and no base.
+  bool changed_points_only = false;
 };
 
 class comparison;
@@ -63,6 +81,10 @@ class comparison {
   /// Every file of the current coverage, sorted by path.
   std::span<const compared_file> files() const noexcept { return files_; }
   const category_totals& counts() const noexcept { return counts_; }
+  /// Every file of the patch, in its order.
+  std::span<const changed_file> changed_files() const noexcept { return changed_files_; }
+  /// Of the whole base. counts() leaves out the files that only the base has, and these totals do not.
+  const totals& base_totals() const noexcept { return base_totals_; }
   const std::string& root() const noexcept { return root_; }
   bool has_base() const noexcept { return has_base_; }
   bool has_patch() const noexcept { return has_patch_; }
@@ -79,6 +101,8 @@ class comparison {
   std::string root_;
   std::vector<compared_file> files_;
   category_totals counts_;
+  std::vector<changed_file> changed_files_;
+  totals base_totals_;
   bool has_base_ = false;
   bool has_patch_ = false;
 };

@@ -17,8 +17,9 @@
 namespace covkit {
 
 enum class gate_kind : std::uint8_t {
-  rate,     ///< The rate of `points` meets `limit`. With a patch, that of the changed points.
-  no_loss,  ///< No point of any kind that ran in the base is uncovered. It needs a base.
+  rate,          ///< The rate of `points` meets `limit`. With a patch, that of the changed points.
+  no_loss,       ///< No point of any kind that ran in the base is uncovered. It needs a base.
+  all_measured,  ///< No changed file is unmeasured. It needs a patch.
 };
 
 struct gate {
@@ -29,7 +30,7 @@ struct gate {
 
 struct failed_gate {
   gate rule = {};
-  /// What the gate looked at, and how much of it is good: the points that ran, or that still run.
+  /// What the gate looked at, and how much of it is good: the points that ran or still run, or the measured files.
   tally figure = {};
   /// The names of the files that fall short, the worst first.
   std::vector<std::string> files = {};

@@ -32,6 +32,8 @@ inline constexpr std::string_view unclosed_exclusion = "unclosed-exclusion";
 inline constexpr std::string_view no_common_path = "no-common-path";
 inline constexpr std::string_view wrong_root = "wrong-root";
 inline constexpr std::string_view unpaired_file = "unpaired-file";
+inline constexpr std::string_view binary_change = "binary-change";
+inline constexpr std::string_view stale_coverage = "stale-coverage";
 inline constexpr std::string_view no_common_base = "no-common-base";
 inline constexpr std::string_view only_in_base = "only-in-base";
 

@@ -20,6 +20,18 @@ struct edit {
   friend bool operator==(const edit&, const edit&) = default;
 };
 
+/// Whole lines of a file, each with its line end.
+struct passage {
+  std::uint32_t first_line = 0;
+  std::string text = {};
+};
+
+/// What a diff shows of one place in a file, with its context.
+struct hunk {
+  passage before = {};
+  passage after = {};
+};
+
 /// Paths are as in the diff, less its a/ and b/ prefixes: usually relative to the repository.
 struct file_patch {
   /// Empty for a new file, copies included.
@@ -28,8 +40,15 @@ struct file_patch {
   std::string new_path = {};
   /// In order and without context. None for a pure rename.
   std::vector<edit> edits = {};
+  /// In order. They tell code from comments where the source is not at hand, and a patch may do without them.
+  std::vector<hunk> hunks = {};
+  /// The diff says that the file changed, but not where.
+  bool binary = false;
 
-  friend bool operator==(const file_patch&, const file_patch&) = default;
+  /// Whether they make the same edits, however much text they show.
+  friend bool operator==(const file_patch& a, const file_patch& b) {
+    return a.old_path == b.old_path && a.new_path == b.new_path && a.edits == b.edits;
+  }
 };
 
 struct patch {

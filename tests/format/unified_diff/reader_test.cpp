@@ -25,6 +25,12 @@ TEST_CASE("diff: each form of header names the right files") {
       {"diff --git a/x.c b/x.c\nindex 1..2 100644\n--- a/x.c\n+++ b/x.c\n", "x.c>x.c"},
       {"diff --git b/x.c b/x.c\n--- b/x.c\n+++ b/x.c\n", "b/x.c>b/x.c"},
       {"diff --git i/x.c w/x.c\n--- i/x.c\n+++ w/x.c\n", "x.c>x.c"},
+      {"diff --git src://s/x.c dst://s/x.c\n--- src://s/x.c\n+++ dst://s/x.c\n", "s/x.c>s/x.c"},
+      {"--- /dev/null\n+++ dst://s/x.c\n", ">s/x.c"},
+      {"diff --git old:s/x.c new:s/x.c\n--- old:s/x.c\n+++ new:s/x.c\n", "s/x.c>s/x.c"},
+      {"diff --git v/1/s/x.c v/2/s/x.c\n--- v/1/s/x.c\n+++ v/2/s/x.c\n", "s/x.c>s/x.c"},
+      {"From 1 Mon Sep 17 00:00:00 2001\n\n@@ -1 +1 @@ was wrong\n+++ y\n---\ndiff --git a/x b/x\n--- a/x\n+++ b/x\n",
+       "x>x"},
       {"diff --git b/x.c b/x.c\nnew file mode 100644\n--- /dev/null\n+++ b/x.c\n", ">b/x.c"},
       {"diff --git a/x b/y.c b/x b/y.c\n--- a/x b/y.c\t\n+++ b/x b/y.c\t\n", "x b/y.c>x b/y.c"},
       {"diff --git \"a/\\303\\266\\t\\\"\" \"b/\\303\\266\\t\\\"\"\n--- \"a/\\303\\266\\t\\\"\"\n+++ "
@@ -57,6 +63,18 @@ TEST_CASE("diff: only the counts and first bytes of a hunk decide what its lines
       {"@@ -1 +1,2 @@\n-a\n\\ No newline at end of file\n+a\n+b\n\\ No newline at end of file\n", " -1,1+1,2"},
       {"@@ -1,3 +1,4 @@\n\n\r\n a\r+b\f\n+c", " -4,0+4,1"}};
   for (const auto& each : cases) CHECK(outline("+++ x\n" + std::string(each[0])) == "x>x" + std::string(each[1]) + ';');
+}
+
+TEST_CASE("diff: a file keeps the text of its hunks, or says that it is binary") {
+  const patch change =
+      must(unified_diff::read("+++ x\n@@ -3,2 +4,2 @@\n a\n-b\n+c\nBinary files old/y.c and new/y.c differ\n"
+                              "diff --git a/z b/z\nGIT binary patch\nliteral 0\n"));
+  REQUIRE(change.files.size() == 3);
+  CHECK(change.files[0].hunks.at(0).before.text == "a\nb\n");
+  CHECK(change.files[0].hunks.at(0).after.text == "a\nc\n");
+  CHECK(change.files[0].hunks.at(0).after.first_line == 4);
+  CHECK(change.files[1].new_path == "y.c");
+  for (const file_patch& file : change.files) CHECK(file.binary == (file.new_path != "x"));
 }
 
 TEST_CASE("diff: context and prefixes do not change what a diff says") {

@@ -12,6 +12,7 @@
 
 #include <covkit/algorithm/compare.hpp>
 #include <covkit/algorithm/detail/categorize.hpp>
+#include <covkit/algorithm/detail/change_account.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
@@ -91,6 +92,20 @@ class base_files {
   std::map<std::string, const file_view*> left_;
 };
 
+/// The account of the changed files knows more than their paths, so it has the last word.
+inline void explain_pairing(const patch_scope& scope, std::span<const changed_file> files,
+                            const warning_handler& handler) {
+  if (!handler) return;
+  const bool lacks_data = std::any_of(
+      files.begin(), files.end(), [](const changed_file& file) { return file.status == change_status::unmeasured; });
+  bool root_is_wrong = false;
+  scope.explain([&](const warning& note) {
+    root_is_wrong = note.kind == warning_kind::wrong_root;
+    if (root_is_wrong || (note.kind == warning_kind::no_common_path && lacks_data)) handler(note);
+  });
+  if (!root_is_wrong) warn_of_doubts(files, handler);
+}
+
 }  // namespace detail::differential
 
 COVKIT_API comparison::comparison(const coverage& data, std::string root) : root_(std::move(root)) {
@@ -113,6 +128,17 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
   const patch& change = options.patch ? *options.patch : no_patch;
   const file_patch untouched;
   detail::patch_scope scope(change, options.root);
+  if (options.patch) {
+    const detail::change_account account(compared.now_, options);
+    for (const file_patch& file : change.files) compared.changed_files_.push_back(account.of(file));
+    for (const std::string& path : options.covered_paths) scope.visit(path);
+  }
+  if (options.changed_points_only) {
+    if (!options.patch || options.base)
+      return error{error_code::argument, "changed_points_only needs a patch, and no base"};
+    COVKIT_ASSIGN(compared.now_, detail::changed_coverage(compared.now_, scope, {}));
+  }
+  for (const file_view& file : base.files()) compared.base_totals_ += summarize(file);
   differential::base_files bases(base, options.root);
   for (const file_view& file : compared.now_.files()) {
     const file_patch* const edited = scope.visit(file.path);
@@ -124,7 +150,7 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
   for (const file_patch& file : change.files) {
     if (file.new_path.empty()) bases.take(file.old_path);
   }
-  scope.explain(options.on_warning);
+  differential::explain_pairing(scope, compared.changed_files_, options.on_warning);
   if (options.base) bases.explain(compared.files(), options.on_warning);
   return compared;
 }

@@ -20,6 +20,10 @@
 
 namespace covkit::detail {
 
+inline std::string unpaired_message(std::string_view changed, std::string_view covered) {
+  return concat("the diff changes ", changed, ", which has no coverage, but the coverage has ", covered);
+}
+
 class patch_scope {
  public:
   /// The patch must outlive the scope.
@@ -43,7 +47,9 @@ class patch_scope {
     const std::string whole = comparable_path(root_, covered);
     const bool inside =
         root_.empty() ? !is_absolute(whole) : path_below(whole, comparable_path(root_, ".")).has_value();
-    const file_patch* const twin = file == nullptr ? lookalike(covered, whole) : nullptr;
+    const file_patch* twin = file == nullptr ? lookalike(covered, whole) : nullptr;
+    // Many projects have both util.c and net/util.c.
+    if (twin != nullptr && inside && !contains(twin->new_path, "/")) twin = nullptr;
     const std::lock_guard lock(mutex_);
     if (file != nullptr) paired_.insert(file);
     if (twin != nullptr) {
@@ -88,8 +94,7 @@ class patch_scope {
     warning note{warning_kind::unpaired_file, {}, {}, 0};
     for (const auto& [file, covered] : lookalikes_) {
       if (paired_.contains(file) || note.count++ != 0) continue;
-      note.message =
-          concat("the diff changes ", file->new_path, ", which has no coverage, but the coverage has ", covered);
+      note.message = unpaired_message(file->new_path, covered);
     }
     if (handler && note.count != 0) handler(note);
   }

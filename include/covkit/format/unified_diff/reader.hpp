@@ -1,4 +1,4 @@
-// Reads a unified diff: git's with any context and one-folder prefixes, `diff -u`, and bare "+++ path" lists.
+// Reads a unified diff: git's with any context and prefixes, `diff -u`, and bare "+++ path" lists.
 //
 // Text between files, such as a commit message, is skipped. The result owns its data. A diff that
 // stops inside a hunk, a combined diff, and one that changes a file twice are errors.

@@ -1,6 +1,8 @@
 // The definitions for change.hpp.
 #pragma once
 
+#include <functional>
+#include <mutex>
 #include <set>
 #include <string>
 #include <string_view>
@@ -19,7 +21,6 @@ namespace detail {
 /// The sources on disk are the new ones. Their markers would fall on the wrong lines of the base, and could hide a
 /// loss.
 inline load_options options_for_base(load_options options, const change_options& change) {
-  if (!change.patch) return options;
   std::set<std::string> edited;
   for (const file_patch& file : change.patch->files) edited.insert(comparable_path(change.root, file.old_path));
   options.source = [edited = std::move(edited), root = change.root,
@@ -29,37 +30,84 @@ inline load_options options_for_base(load_options options, const change_options&
   return options;
 }
 
+/// Also puts every covered path into `paths`. If `narrow`, it parses only the files that are named like a changed one:
+/// those that the patch touches, and those that may be one of them by another path.
+inline result<coverage> load_for_patch(const std::vector<std::string>& inputs, const patch& change, bool narrow,
+                                       const load_options& options, std::vector<std::string>& paths) {
+  std::set<std::string_view> names;
+  for (const file_patch& file : change.files) {
+    if (!file.new_path.empty()) names.insert({base_name(file.old_path), base_name(file.new_path)});
+  }
+  std::set<std::string, std::less<>> seen;
+  std::mutex mutex;
+  load_options watched = options;
+  watched.keep = [&](std::string_view path) {
+    if (options.keep && !options.keep(path)) return false;
+    const std::lock_guard lock(mutex);
+    if (!seen.contains(path)) seen.emplace(path);
+    return !narrow || names.contains(base_name(path));
+  };
+  result<coverage> loaded = load(inputs, watched);
+  paths.assign(seen.begin(), seen.end());
+  return loaded;
+}
+
+inline error nothing_left() { return {error_code::no_data, "no source file is left after the filters"}; }
+
+/// Fills all of `found` but its warnings.
+inline result<void> examine_patch(const std::vector<std::string>& inputs, const change_options& change,
+                                  const load_options& options, findings& found) {
+  const bool has_base = !change.bases.empty();
+  compare_options against{
+      .patch = change.patch,
+      .root = change.root,
+      .on_warning = options.on_warning,
+      .source = options.source ? options.source : disk_sources(change.root),
+      .is_selected =
+          [&](std::string_view path) { return is_selected(path, options) && (!options.keep || options.keep(path)); },
+      .markers = options.markers,
+      .marker_names = options.marker_names,
+      .changed_points_only = !has_base};
+  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, !has_base && !change.with_context, options,
+                                                   against.covered_paths));
+  if (against.covered_paths.empty()) return nothing_left();
+  if (has_base) {
+    COVKIT_ASSIGN(against.base, load(change.bases, options_for_base(options, change)));
+  }
+  if (!now.empty()) {
+    COVKIT_ASSIGN(found.data, diff(now, *change.patch, {change.root}));
+  }
+  COVKIT_ASSIGN(found.compared, compare(now, against));
+  if (has_base || !change.with_context) return {};
+  against.changed_points_only = false;
+  against.on_warning = {};
+  COVKIT_ASSIGN(found.in_context, compare(now, against));
+  return {};
+}
+
 }  // namespace detail
 
 COVKIT_API result<findings> examine(const std::vector<std::string>& inputs, const change_options& change,
                                     const load_options& options) {
   findings found;
   load_options loading = options;
+  if (loading.root.empty()) loading.root = change.root;
   loading.on_warning = [&](const warning& note) {
     found.warnings.push_back(note);
     if (options.on_warning) options.on_warning(note);
   };
-  compare_options against{.patch = change.patch, .root = change.root};
-  if (change.patch && change.bases.empty() && !change.with_context) {
-    COVKIT_ASSIGN(found.data, load_diff(inputs, *change.patch, {change.root, loading.on_warning}, loading));
-    COVKIT_ASSIGN(found.compared, compare(found.data, against));
+  if (change.patch) {
+    COVKIT_TRY(detail::examine_patch(inputs, change, loading, found));
     return found;
   }
-  COVKIT_ASSIGN(const coverage whole, load(inputs, loading));
-  found.data = whole;
-  if (!change.patch && change.bases.empty() && !change.for_reports) return found;
-  if (whole.empty()) return error{error_code::no_data, "no source file is left after the filters"};
-  if (change.patch) {
-    COVKIT_ASSIGN(found.data, diff(whole, *change.patch, {change.root}));
+  COVKIT_ASSIGN(found.data, load(inputs, loading));
+  if (change.bases.empty() && !change.for_reports) return found;
+  if (found.data.empty()) return detail::nothing_left();
+  compare_options against{.root = change.root, .on_warning = loading.on_warning};
+  if (!change.bases.empty()) {
+    COVKIT_ASSIGN(against.base, load(change.bases, loading));
   }
-  const bool changed_points_only = change.patch && change.bases.empty();
-  if (changed_points_only) {
-    COVKIT_ASSIGN(found.compared, compare(found.data, against));
-  } else if (!change.bases.empty()) {
-    COVKIT_ASSIGN(against.base, load(change.bases, detail::options_for_base(loading, change)));
-  }
-  against.on_warning = loading.on_warning;
-  COVKIT_ASSIGN((changed_points_only ? found.in_context : found.compared), compare(whole, against));
+  COVKIT_ASSIGN(found.compared, compare(found.data, against));
   return found;
 }
 

@@ -60,6 +60,8 @@ inline change_section changes_of(const compared_file& file, const source_rows& s
     facts = concat(" <small>", changed.hit, " of ", counted(changed.found, "changed line"), " ran</small>");
   }
   if (lines[category::lost] != 0) facts += concat(" <span class=\"tag lost\">", lines[category::lost], " lost</span>");
+  if (const std::string others = other_losses(file.counts); !others.empty())
+    facts += concat(" <span class=\"tag lost\">", others, " lost</span>");
   if (lines[category::gained] != 0)
     facts += concat(" <span class=\"tag gained\">", lines[category::gained], " gained</span>");
   change_section section{concat("<h2><a href=\"", page, "\">", html_name(file.name), "</a>", facts, "</h2>\n"),

@@ -1,6 +1,8 @@
 // The frame and the small parts that all pages of an HTML report share.
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -86,16 +88,31 @@ inline std::string rate_card(std::string_view title, tally rate, tally before = 
                      before.found == 0 ? "" : ", was " + rate_text(before), "</small>"));
 }
 
+/// `counts` are those of one file, or data.counts() itself.
 inline std::string cards(const comparison& data, const category_totals& counts) {
+  const bool of_all = &counts == &data.counts();
   std::string out = "<section class=cards>\n" + rate_card("Changed lines", counts.lines.changed());
+  const auto unmeasured = std::count_if(data.changed_files().begin(), data.changed_files().end(), is_unmeasured);
+  if (of_all && unmeasured != 0)
+    out += card("Unmeasured files", concat(unmeasured), "<small>changed, and without data</small>");
   if (data.has_base()) {
     out += card("Lines that lost coverage", concat(counts.lines[category::lost]),
                 concat("<small>", counts.lines[category::gained], " gained it</small>"));
   }
-  for (const shown_kind& kind : point_kinds) {
-    out += rate_card(kind.title(), kind.of(counts).now(), kind.of(counts).base());
+  for_each_kind([&](auto kind) {
+    const tally before = of_all ? kind.of(data.base_totals()) : kind.of(counts).base();
+    out += rate_card(shown_kind{kind.id, kind.plural}.title(), kind.of(counts).now(), before);
+  });
+  out += "</section>\n";
+  for (const changed_file& file : of_all ? data.changed_files() : std::span<const changed_file>()) {
+    if (!lacks_data(file)) continue;
+    append_all(out, "<p class=notice>",
+               is_unmeasured(file) ? "Unmeasured: " : "Functions without data: ", html_name(file.name));
+    if (is_unmeasured(file)) append_all(out, " (", why_unmeasured(file), ')');
+    if (!file.without_data.empty()) append_all(out, ", from line ", file.without_data.front().first);
+    out += "</p>\n";
   }
-  return out + "</section>\n";
+  return out;
 }
 
 inline std::string side_tag(side where) {

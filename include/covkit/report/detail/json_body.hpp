@@ -1,8 +1,10 @@
 // The definitions for json.hpp.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <covkit/core/detail/demangle.hpp>
@@ -22,7 +24,8 @@ class json_writer {
     text("root", data_.root());
     flag("has_patch", data_.has_patch());
     flag("has_base", data_.has_base());
-    put_totals(data_.counts());
+    put_totals(data_.counts(), &data_.base_totals());
+    put_changed_files();
     out_ << ",\n\"files\":[";
     for (const compared_file& file : data_.files()) {
       out_ << (&file == data_.files().data() ? "\n" : ",\n");
@@ -44,21 +47,47 @@ class json_writer {
     out_ << ",\"" << key << R"(":{"found":)" << points.found << ",\"hit\":" << points.hit << '}';
   }
 
-  void put_totals(const category_totals& totals) {
+  /// `whole_base` also has the files that are gone, which no category counts.
+  void put_totals(const category_totals& all, const totals* whole_base = nullptr) {
     out_ << ",\"totals\":";
-    for (const shown_kind& kind : point_kinds) {
-      const category_counts& counts = kind.of(totals);
-      out_ << (&kind == point_kinds.data() ? "{\"" : ",\"") << kind.key << R"(":{"found":)" << counts.now().found;
+    for_each_kind([&](auto kind) {
+      const category_counts& counts = kind.of(all);
+      out_ << (kind.id == point_kind::lines ? "{\"" : ",\"") << kind.plural << R"(":{"found":)" << counts.now().found;
       number("hit", counts.now().hit);
       if (data_.has_patch()) put_tally("changed", counts.changed());
-      if (data_.has_base()) put_categories(counts);
+      if (data_.has_base()) put_categories(counts, whole_base ? kind.of(*whole_base) : counts.base());
       out_ << '}';
-    }
+    });
+    put_tally("instances", all.instances.now());
     out_ << '}';
   }
 
-  void put_categories(const category_counts& counts) {
-    put_tally("base", counts.base());
+  void put_changed_files() {
+    constexpr std::string_view statuses[] = {"measured", "excluded", "not_source", "no_code", "unmeasured"};
+    const std::span<const changed_file> files = data_.changed_files();
+    out_ << ",\n\"unmeasured\":[";
+    bool first = true;
+    for (const changed_file& file : files) {
+      if (is_unmeasured(file)) out_ << (std::exchange(first, false) ? "" : ",") << json_string(file.name);
+    }
+    out_ << ']';
+    if (!data_.has_patch()) return;
+    out_ << ",\n\"changed_files\":[";
+    for (const changed_file& file : files) {
+      out_ << (&file == files.data() ? "\n" : ",\n") << "{\"name\":" << json_string(file.name);
+      text("status", statuses[static_cast<std::size_t>(file.status)]);
+      optional_text("reason", file.reason);
+      out_ << ",\"without_data\":[";
+      for (const line_range& range : file.without_data) {
+        out_ << (&range == file.without_data.data() ? "[" : ",[") << range.first << ',' << range.last << ']';
+      }
+      out_ << "]}";
+    }
+    out_ << ']';
+  }
+
+  void put_categories(const category_counts& counts, tally base) {
+    put_tally("base", base);
     out_ << ",\"categories\":";
     for (const category_name& name : category_names) {
       out_ << (&name == category_names.data() ? "{\"" : ",\"") << name.key << "\":" << counts[name.which];

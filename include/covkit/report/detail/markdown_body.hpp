@@ -78,7 +78,8 @@ COVKIT_API result<void> write(const comparison& data, output_ref out, const writ
     std::size_t none = 0;
     fixed += reports::markdown_table(each, none).size();
   }
-  // The losses come second, but a long first table must not crowd them out: they have first call on half the room.
+  // The unmeasured files and the losses come later, but a long first table must not crowd them out: they have first
+  // call on half the room.
   std::size_t room = options.max_bytes - std::min(fixed, options.max_bytes);
   std::string later;
   std::size_t half = room / 2;

@@ -81,7 +81,6 @@ inline std::vector<cell> summary_cells(const comparison& data, const category_to
   if (data.has_base()) {
     cells.push_back(alarm_cell(counts.lines[category::gained], grade::high));
     cells.push_back(alarm_cell(counts.lines[category::lost], grade::low));
-    return cells;
   }
   for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
     if (in_focus(data, kind.of(data.counts())).found == 0) continue;
@@ -95,10 +94,7 @@ inline std::vector<cell> summary_cells(const comparison& data, const category_to
 inline table_row summary_head(const comparison& data, table_rows rows) {
   table_row head{rows == table_rows::files ? "File" : "Folder",
                  {{data.has_patch() ? "Changed" : "Lines"}, {"Missed"}, {"Rate"}}};
-  if (data.has_base()) {
-    head.cells.insert(head.cells.end(), {{"Gained"}, {"Lost"}});
-    return head;
-  }
+  if (data.has_base()) head.cells.insert(head.cells.end(), {{"Gained"}, {"Lost"}});
   for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
     if (in_focus(data, kind.of(data.counts())).found != 0) head.cells.push_back({kind.title()});
   }
@@ -120,6 +116,19 @@ inline table summary_table(const comparison& data, table_rows rows, table_order 
   return out;
 }
 
+/// The changed code that the rate leaves out: whole files if `unmeasured`, and else functions of measured files.
+inline table gap_table(const comparison& data, bool unmeasured) {
+  table out{{unmeasured ? "Unmeasured file" : "Functions without data in"}};
+  if (unmeasured) out.head.cells.push_back({"Why"});
+  for (const changed_file& file : data.changed_files()) {
+    if (!lacks_data(file) || is_unmeasured(file) != unmeasured) continue;
+    out.rows.push_back({file.name, {}, file.without_data});
+    if (unmeasured) out.rows.back().cells.push_back({std::string(why_unmeasured(file)), grade::low});
+    if (!file.without_data.empty()) out.ranges_title = "Changed code";
+  }
+  return out;
+}
+
 /// Where coverage was lost.
 inline table loss_table(const comparison& data, table_order order) {
   table out{{"Lost coverage in"}};
@@ -128,12 +137,12 @@ inline table loss_table(const comparison& data, table_order order) {
   }
   for (const subject& each : subjects(data, table_rows::files, order)) {
     if (count_all(each.counts, category::lost) == 0) continue;
-    table_row row{each.name, {}, ranges_of(*each.file, category::lost)};
+    table_row row{each.name, {}, lost_ranges(*each.file)};
     for (const shown_kind& kind : point_kinds) {
       if (kind.of(data.counts())[category::lost] == 0) continue;
       row.cells.push_back(alarm_cell(kind.of(each.counts)[category::lost], grade::low));
     }
-    if (!row.ranges.empty()) out.ranges_title = "Lost lines";
+    if (!row.ranges.empty()) out.ranges_title = "On lines";
     out.rows.push_back(std::move(row));
   }
   return out;
@@ -163,6 +172,7 @@ inline table category_table(const category_totals& counts) {
 /// The tables of a report that have rows, in the order of reading.
 inline std::vector<table> all_tables(const comparison& data, table_rows rows, table_order order, bool with_ranges) {
   std::vector<table> tables{summary_table(data, rows, order, with_ranges)};
+  if (data.has_patch()) tables.insert(tables.end(), {gap_table(data, true), gap_table(data, false)});
   if (data.has_base()) tables.insert(tables.end(), {loss_table(data, order), category_table(data.counts())});
   if (is_change(data)) std::erase_if(tables, [](const table& each) { return each.rows.empty(); });
   return tables;

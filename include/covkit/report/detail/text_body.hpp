@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,10 +69,12 @@ class terminal_writer {
   }
 
   void put_source(const compared_file& file, bool of_change) {
-    std::vector<std::size_t> shown;
+    std::map<std::uint32_t, std::string_view> shown;
+    for (const std::uint32_t line : lines_with_losses(file)) shown[line] = "lost";
     for (std::size_t i = 0; i < file.lines.size(); ++i) {
-      const bool news = file.lines[i] == category::new_uncovered || file.lines[i] == category::lost;
-      if (of_change ? news : file.now.lines.counts[i] == 0) shown.push_back(i);
+      if (of_change ? file.lines[i] == category::new_uncovered : file.now.lines.counts[i] == 0) {
+        shown[file.now.lines.keys[i]] = of_change ? "new " : "";
+      }
     }
     if (shown.empty()) return;
     const std::optional<std::string> source = options_.source(file.now.path);
@@ -81,9 +84,7 @@ class terminal_writer {
     out_ << (source ? "\n" : withheld ? ": the source is withheld\n" : ": the source was not found\n");
     if (!source) return;
     const std::vector<std::string_view> lines = split_source(*source);
-    for (const std::size_t i : shown) {
-      const std::uint32_t line = file.now.lines.keys[i];
-      const std::string_view why = !of_change ? "" : file.lines[i] == category::lost ? "lost" : "new ";
+    for (const auto& [line, why] : shown) {
       std::string code(line != 0 && line <= lines.size() ? lines[line - 1] : "");
       std::replace(code.begin(), code.end(), '\t', ' ');
       out_ << "  " << styled(why, grade::low) << padding(concat(line).size(), 6) << line << " | " << visible(code)

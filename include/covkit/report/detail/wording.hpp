@@ -117,6 +117,38 @@ inline std::vector<line_range> ranges_of(const compared_file& file, category whi
   return missed_lines({.lines = {file.now.lines.keys, others}});
 }
 
+/// The lines on which a point of any kind lost its coverage, in order.
+inline std::vector<std::uint32_t> lines_with_losses(const compared_file& file) {
+  std::vector<std::uint32_t> lines;
+  for_each_kind([&](auto kind) {
+    for (std::size_t i = 0; i < kind.of(file).size(); ++i) {
+      if (kind.of(file)[i] == category::lost) lines.push_back(line_of(kind.of(file.now).keys[i]));
+    }
+  });
+  std::sort(lines.begin(), lines.end());
+  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+  std::erase(lines, 0U);  // The line of that function is unknown.
+  return lines;
+}
+
+inline std::vector<line_range> lost_ranges(const compared_file& file) {
+  const std::vector<std::uint32_t> lines = lines_with_losses(file);
+  const std::vector<std::uint64_t> zeros(lines.size());
+  return missed_lines({.lines = {lines, zeros}});
+}
+
+inline bool is_unmeasured(const changed_file& file) noexcept { return file.status == change_status::unmeasured; }
+
+/// Whether the rate of the change leaves out some of the file's changed code.
+inline bool lacks_data(const changed_file& file) noexcept { return is_unmeasured(file) || !file.without_data.empty(); }
+
+/// In two words, and covkit's own.
+inline std::string_view why_unmeasured(const changed_file& file) noexcept {
+  if (file.doubt == warning_kind::unpaired_file) return "another path";
+  if (file.doubt == warning_kind::binary_change) return "binary diff";
+  return file.doubt == warning_kind::stale_coverage ? "stale data" : "no data";
+}
+
 inline std::string range_text(line_range range) {
   return range.first == range.last ? concat(range.first) : concat(range.first, '-', range.last);
 }
@@ -132,22 +164,42 @@ inline std::vector<std::string_view> split_source(std::string_view text) {
   return lines;
 }
 
+/// "1 function and 2 branches". Empty if nothing but lines was lost.
+inline std::string other_losses(const category_totals& counts) {
+  std::string text;
+  for_each_kind([&](auto kind) {
+    const std::uint64_t lost = kind.of(counts)[category::lost];
+    if (lost == 0 || kind.id == point_kind::lines) return;
+    text += concat(text.empty() ? "" : ", ", lost, ' ', lost == 1 ? kind.singular : kind.plural);
+  });
+  const std::size_t last = text.rfind(", ");
+  return last == std::string::npos ? text : text.replace(last, 1, " and");
+}
+
 /// What a change did, a sentence each.
 inline std::vector<std::string> verdict(const comparison& data) {
   const category_counts& lines = data.counts().lines;
+  const std::span<const changed_file> files = data.changed_files();
   std::vector<std::string> sentences;
   if (const tally changed = lines.changed(); changed.found != 0) {
     sentences.push_back(
         concat(changed.hit, " of ", counted(changed.found, "changed line"), " ran (", rate_text(changed), ")."));
+  } else if (std::any_of(files.begin(), files.end(), lacks_data)) {
+    sentences.emplace_back("The change has no rate, since there is no data on its code.");
   } else if (data.has_patch()) {
     sentences.emplace_back("The change touches no measured line.");
+  }
+  if (const auto count = static_cast<std::uint64_t>(std::count_if(files.begin(), files.end(), is_unmeasured))) {
+    sentences.push_back(concat(counted(count, "changed file"), count == 1 ? " is" : " are", " unmeasured."));
   }
   if (!data.has_base()) return sentences;
   sentences.push_back(
       concat(counted(lines[category::lost], "line"), " lost coverage and ", lines[category::gained], " gained it."));
-  if (lines.base().found != 0 && lines.now().found != 0) {
-    sentences.push_back(concat("Line coverage was ", rate_text(lines.base()), " and is ", rate_text(lines.now()), '.'));
+  if (const tally before = data.base_totals().lines; before.found != 0 && lines.now().found != 0) {
+    sentences.push_back(concat("Line coverage was ", rate_text(before), " and is ", rate_text(lines.now()), '.'));
   }
+  if (const std::string others = other_losses(data.counts()); !others.empty())
+    sentences.push_back(others + " lost coverage.");
   return sentences;
 }
 

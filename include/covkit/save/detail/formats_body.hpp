@@ -67,7 +67,9 @@ inline result<void> as_markdown(const output_source& from, output_ref out) {
                           .missed_lines = options.missed_lines});
 }
 
-inline result<void> as_github(const output_source& from, output_ref out) { return github::write(from.compared(), out); }
+inline result<void> as_github(const output_source& from, output_ref out) {
+  return github::write(from.compared(), out, {from.options.failures});
+}
 inline result<void> as_json(const output_source& from, output_ref out) { return json::write(from.compared(), out); }
 inline result<void> as_tsv(const output_source& from, output_ref out) { return tsv::write(from.compared(), out); }
 

@@ -1,6 +1,7 @@
 // File names in the headers of a diff: git's quoting, and its a/ and b/ prefixes.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,24 +58,35 @@ inline std::optional<std::pair<std::size_t, std::size_t>> prefixes_of(std::strin
   return std::pair(old_name.size() - path->size(), new_name.size() - path->size());
 }
 
-/// The path in "diff --git a/PATH b/PATH". Unquoted names may have spaces, but they are equal
-/// after their prefixes, which leaves one place to split. Nothing for a rename or a copy.
+/// The path that two names of one file share, whatever their prefixes: "a/", "src://", "old/tree/1/" or "old:".
+/// A prefix ends with the folder in which the names last differ. Empty if they are not one file.
+inline std::string_view shared_path(std::string_view old_name, std::string_view new_name) noexcept {
+  if (old_name == new_name) return new_name;
+  const auto differs = std::mismatch(new_name.rbegin(), new_name.rend(), old_name.rbegin(), old_name.rend()).first;
+  std::string_view shared = new_name.substr(static_cast<std::size_t>(new_name.rend() - differs));
+  const std::size_t end = shared.find_first_of("/:");
+  if (end == std::string_view::npos) return {};
+  shared.remove_prefix(end + 1);
+  return shared.substr(std::min(shared.find_first_not_of('/'), shared.size()));
+}
+
+/// The path in "diff --git a/PATH b/PATH". Unquoted names may have spaces, so the line is split where the two
+/// share most. Of a rename or a copy it says nothing that counts, since their own lines name the files.
 inline std::optional<std::string> git_line_path(std::string_view names) {
+  std::string path;
+  constexpr std::size_t longest_line = 1 << 14;  // Twice any system's longest path; it bounds the search.
   if (names.starts_with('"')) {
     const auto old_name = take_quoted(names);
     const auto new_name = header_name(trim(names));
-    const auto prefixes = old_name && new_name ? prefixes_of(*old_name, *new_name) : std::nullopt;
-    if (!prefixes) return std::nullopt;
-    return new_name->substr(prefixes->second);
-  }
-  constexpr std::size_t longest_line = 1 << 14;  // Twice any system's longest path; it bounds the search.
-  if (names.size() > longest_line) return std::nullopt;
-  for (std::size_t gap = names.find(' '); gap != std::string_view::npos; gap = names.find(' ', gap + 1)) {
-    if (const auto prefixes = prefixes_of(names.substr(0, gap), names.substr(gap + 1))) {
-      return std::string(names.substr(gap + 1 + prefixes->second));
+    if (old_name && new_name) path = shared_path(*old_name, *new_name);
+  } else if (names.size() <= longest_line) {
+    for (std::size_t gap = names.find(' '); gap != std::string_view::npos; gap = names.find(' ', gap + 1)) {
+      const std::string_view shared = shared_path(names.substr(0, gap), names.substr(gap + 1));
+      if (shared.size() > path.size()) path = shared;
     }
   }
-  return std::nullopt;
+  if (path.empty()) return std::nullopt;
+  return path;
 }
 
 }  // namespace covkit::detail::diff_text

@@ -28,6 +28,7 @@ struct headers {
   std::optional<std::string> moved_to;
   bool created = false;
   bool deleted = false;
+  bool binary = false;
 
   bool any() const noexcept { return from_git || new_name.has_value(); }
 
@@ -35,7 +36,7 @@ struct headers {
     const bool is_new = created || old_name == "/dev/null";
     const bool is_gone = deleted || new_name == "/dev/null";
     auto [old_path, new_path] = stripped_names(is_new, is_gone);
-    return {is_new ? "" : fold_path(old_path), is_gone ? "" : fold_path(new_path)};
+    return {is_new ? "" : fold_path(old_path), is_gone ? "" : fold_path(new_path), {}, {}, binary};
   }
 
  private:
@@ -47,6 +48,10 @@ struct headers {
     const std::string& before = *old_name;
     const bool prefixed = (is_new || before.starts_with("a/")) && (is_gone || after.starts_with("b/"));
     if (prefixed) return {is_new ? "" : before.substr(2), is_gone ? "" : after.substr(2)};
+    if (const std::size_t was = scheme_size(before), is = scheme_size(after);
+        (is_new || was != 0) && (is_gone || is != 0)) {
+      return {before.substr(was), after.substr(is)};  // Bitbucket's src:// and dst://.
+    }
     // "diff -ru old new" compares two trees, and "diff -u x.c.orig x.c" two versions of one file.
     if (const auto prefixes = is_absolute(after) ? std::nullopt : prefixes_of(before, after)) {
       return {before.substr(prefixes->first), after.substr(prefixes->second)};
@@ -79,6 +84,9 @@ class parser {
   }
 
  private:
+  /// git ends the first line of every mail with this fixed date.
+  static constexpr std::string_view mail_date = " Mon Sep 17 00:00:00 2001";
+
   struct range {
     std::uint32_t line = 0;
     std::uint32_t left = 0;
@@ -102,7 +110,9 @@ class parser {
       return fault(error_code::unsupported,
                    "this is a combined diff of a merge commit; compare with one parent, as in \"git diff HEAD^\"");
     }
-    if (line.starts_with("@@ ")) {
+    if (line.starts_with("From ") && line.ends_with(mail_date)) return skip_commit_message();
+    // Before any file, such a line is a lost hunk only if it goes on like one.
+    if (line.starts_with("@@ ") && (headers_.any() || line.starts_with("@@ -"))) {
       COVKIT_TRY(read_hunk(line));
       return true;
     }
@@ -122,11 +132,33 @@ class parser {
     if (std::exchange(after_hunk_, false) && line.starts_with('+')) {
       return fault(error_code::malformed, "an added line follows its hunk's end; the counts after \"@@\" are too low");
     }
-    return headers_.from_git && !headers_.new_name ? read_git_header(line) : false;
+    if (headers_.from_git && !headers_.new_name) return read_git_header(line);
+    return consume(line, "Binary files ") && line.ends_with(" differ") ? read_binary_pair(line) : false;
+  }
+
+  /// The message of "git format-patch" is not indented, so its lines may look like anything.
+  result<bool> skip_commit_message() {
+    COVKIT_TRY(close_file());
+    while (!rest_.empty() && !rest_.starts_with("diff --git ") && !rest_.starts_with("diff --cc ")) next_line();
+    return false;
+  }
+
+  /// "old/x.c and new/x.c differ" is all that "diff -r" says of such a file.
+  result<bool> read_binary_pair(std::string_view names) {
+    constexpr std::string_view between = " and ";
+    names = names.substr(0, names.rfind(' '));
+    const std::size_t gap = names.find(between);
+    if (gap == std::string_view::npos) return false;
+    COVKIT_TRY(close_file());
+    headers_.old_name = names.substr(0, gap);
+    headers_.new_name = names.substr(gap + between.size());
+    headers_.binary = true;
+    return true;
   }
 
   result<bool> read_git_header(std::string_view line) {
     headers_.created |= line.starts_with("new file mode ") || line.starts_with("copy from ");
+    headers_.binary |= line.starts_with("Binary files ") || line == "GIT binary patch";
     headers_.deleted |= line.starts_with("deleted file mode ");
     if (consume(line, "rename from ") || consume(line, "copy from ")) return read_name(line, headers_.moved_from);
     if (consume(line, "rename to ") || consume(line, "copy to ")) return read_name(line, headers_.moved_to);
@@ -158,6 +190,7 @@ class parser {
     if (before->line < reached_.first || after->line < reached_.second) {
       return fault(error_code::malformed, "the hunk starts before the end of the last one");
     }
+    hunks_.push_back({{before->line}, {after->line}});
     while (before->left != 0 || after->left != 0) {
       if (rest_.empty()) {
         return fault(error_code::truncated, concat("truncated: the last hunk lacks ", before->left, " old and ",
@@ -186,6 +219,9 @@ class parser {
       if (!continues) edits_.push_back({before.line, 0, after.line, 0});
       ++(is_old ? edits_.back().removed : edits_.back().added);
     }
+    const std::string_view text = line.substr(line.empty() ? 0 : 1);
+    if (is_old) (hunks_.back().before.text += text) += '\n';
+    if (is_new) (hunks_.back().after.text += text) += '\n';
     if (is_old) before = {before.line + 1, before.left - 1};
     if (is_new) after = {after.line + 1, after.left - 1};
     return {};
@@ -196,11 +232,12 @@ class parser {
     reached_ = {};
     after_hunk_ = false;
     if (!seen.any()) return {};
-    if (seen.old_name && edits_.empty() && rest_.empty()) {
+    if (seen.old_name && !seen.binary && edits_.empty() && rest_.empty()) {
       return fault(error_code::truncated, "truncated: the diff stops before the first hunk of a file");
     }
     file_patch file = seen.paths();
     file.edits = std::exchange(edits_, {});
+    file.hunks = std::exchange(hunks_, {});
     if (file.old_path.empty() && file.new_path.empty()) {
       return fault(rest_.empty() ? error_code::truncated : error_code::malformed,
                    "truncated or damaged: the header before this line names no file");
@@ -219,6 +256,7 @@ class parser {
   std::uint64_t line_ = 0;
   headers headers_;
   std::vector<edit> edits_;
+  std::vector<hunk> hunks_;
   std::pair<std::uint32_t, std::uint32_t> reached_;
   bool after_hunk_ = false;
   std::set<std::string> changed_;
