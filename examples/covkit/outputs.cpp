@@ -30,9 +30,10 @@ std::vector<option> output_options(output_request& into) {
   into.how.on_progress = progress_bar();
   into.how.terminal_width = terminal_width(stdout).value_or(0);
   into.how.terminal_color = into.how.terminal_width != 0 && terminal_takes_color();
-  return {{"-o, --output", "FILE", "write here, as .info .xml .gcov .txt .md .json .tsv .html or DIR/ says; repeatable",
+  return {{"-o, --output", "FILE",
+           "write here, as .info .covkit .xml .gcov .txt .md .json .tsv .html or DIR/ says; repeatable",
            append_to(into.paths)},
-          {"--format", "NAME", "lcov lcov1 lcov2 cobertura gcov sonarqube text markdown github json tsv html",
+          {"--format", "NAME", "lcov lcov1 lcov2 snapshot cobertura gcov sonarqube text markdown github json tsv html",
            set_text(into.how.format)},
           {"--root", "DIR", "where the paths of diffs and reports start; by default the repository's top",
            [&into](const std::string& folder) -> covkit::result<void> {

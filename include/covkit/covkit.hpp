@@ -70,6 +70,8 @@
 #include <covkit/format/llvm/text_reader.hpp>
 #include <covkit/format/llvm/text_writer.hpp>
 #include <covkit/format/llvm/write_options.hpp>
+#include <covkit/format/snapshot/reader.hpp>
+#include <covkit/format/snapshot/writer.hpp>
 #include <covkit/format/unified_diff/reader.hpp>
 #include <covkit/io/input_file.hpp>
 #include <covkit/io/output_file.hpp>
@@ -93,6 +95,7 @@
 #include <covkit/load/profile.hpp>
 #include <covkit/load/profile_options.hpp>
 #include <covkit/load/root.hpp>
+#include <covkit/load/snapshot.hpp>
 #include <covkit/model/call_graph.hpp>
 #include <covkit/model/call_record.hpp>
 #include <covkit/model/call_report_options.hpp>

@@ -14,13 +14,14 @@
 #include <covkit/load/lcov.hpp>
 #include <covkit/load/llvm.hpp>
 #include <covkit/load/loader.hpp>
+#include <covkit/load/snapshot.hpp>
 
 namespace covkit {
 
 namespace formats {
 
 /// Every built-in format, in the order in which they are tried.
-inline input_formats all() { return {lcov(), cobertura(), gcov_text(), gcov(), callgrind(), llvm()}; }
+inline input_formats all() { return {snapshot(), lcov(), cobertura(), gcov_text(), gcov(), callgrind(), llvm()}; }
 
 }  // namespace formats
 

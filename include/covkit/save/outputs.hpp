@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct output_source {
   const save_options& options;
   /// "-" is standard output.
   const std::string& path;
+  /// What was noticed while the data was loaded.
+  std::span<const warning> warnings = {};
 };
 
 /// A row of the table of outputs. It has either `write` or `write_folder`.
@@ -43,7 +46,7 @@ struct output_format {
   bool shows_context = false;
 };
 
-/// lcov, lcov1, lcov2, cobertura, gcov, sonarqube, text, markdown, github, json, tsv and html.
+/// lcov, lcov1, lcov2, snapshot, cobertura, gcov, sonarqube, text, markdown, github, json, tsv and html.
 COVKIT_API std::vector<output_format> built_in_outputs();
 
 struct save_options {

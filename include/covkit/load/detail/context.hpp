@@ -98,6 +98,8 @@ class load_task {
     if (!is_survey()) task_.reached(done, total);
   }
   result<void> skip(const error& cause) { return task_.skip(cause); }
+  /// From here on a failure is no fault of one input, so keep_going does not pass over it.
+  void insist() noexcept { task_.insist(); }
 
   /// Options for a reader of the named input.
   read_options reading(std::string name) const {

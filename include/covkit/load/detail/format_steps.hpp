@@ -31,6 +31,9 @@ struct format_steps {
   /// The same, but called last, with what all other formats gave.
   result<void> (*read_against)(load_context& context, const std::vector<input_entry>& files,
                                const coverage& others) = nullptr;
+  /// A file with this ending that no format recognises, even an empty one, is a damaged file of this format.
+  /// Unlike input_format::endings, folders are not searched for it.
+  std::string_view own_ending = {};
 };
 
 /// The only kind of input_reading, so a built-in format may ask it for its task.

@@ -187,7 +187,10 @@ class loader {
   }
 
   const input_format* by_ending(std::string_view name) const {
-    const auto fits = [&](const input_format& format) { return has_ending(name, format.endings); };
+    const auto fits = [&](const input_format& format) {
+      const std::string_view own = steps_of(format).own_ending;
+      return has_ending(name, format.endings) || (!own.empty() && name.ends_with(own));
+    };
     const auto found = std::find_if(table_.begin(), table_.end(), fits);
     return found == table_.end() ? nullptr : &*found;
   }

@@ -8,6 +8,7 @@
 #include <covkit/format/cobertura/writer.hpp>
 #include <covkit/format/gcov/text_writer.hpp>
 #include <covkit/format/lcov/writer.hpp>
+#include <covkit/format/snapshot/writer.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/report/github.hpp>
 #include <covkit/report/json.hpp>
@@ -24,6 +25,11 @@ namespace detail::outputs {
 template <auto... Dialect>
 result<void> as_tracefile(const output_source& from, output_ref out) {
   return lcov::write(from.data, out, {.dialect = {Dialect...}, .on_warning = from.options.on_warning});
+}
+
+inline result<void> as_snapshot(const output_source& from, output_ref out) {
+  return snapshot::write(from.data, out,
+                         {{from.warnings.begin(), from.warnings.end()}, from.options.threads, from.options.executor});
 }
 
 inline result<void> as_cobertura(const output_source& from, output_ref out) {
@@ -93,6 +99,7 @@ COVKIT_API std::vector<output_format> built_in_outputs() {
       {"lcov", {".info", ".lcov"}, outputs::as_tracefile<>},
       {"lcov1", {".info", ".lcov"}, outputs::as_tracefile<tracefile_dialect::lcov1>},
       {"lcov2", {".info", ".lcov"}, outputs::as_tracefile<tracefile_dialect::lcov2_2>},
+      {"snapshot", {".covkit"}, outputs::as_snapshot},
       {"cobertura", {".xml"}, outputs::as_cobertura},
       {"gcov", {".gcov"}, outputs::as_gcov},
       {"sonarqube", {".xml"}, outputs::as_sonarqube},

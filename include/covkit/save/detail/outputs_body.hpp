@@ -143,7 +143,7 @@ COVKIT_API result<void> save(const findings& found, const std::vector<std::strin
       if (found.compared) return *found.compared;
       return alone ? *alone : alone.emplace(found.data, options.root);
     };
-    const output_source from{found.data, compared, options, each.path};
+    const output_source from{found.data, compared, options, each.path, found.warnings};
     if (!each.format.write) {
       COVKIT_TRY(each.format.write_folder(from, outputs::folder_of(each)));
       continue;
