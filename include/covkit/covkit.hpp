@@ -117,6 +117,7 @@
 #include <covkit/report/sonarqube.hpp>
 #include <covkit/report/text.hpp>
 #include <covkit/report/tsv.hpp>
+#include <covkit/report/writer.hpp>
 #include <covkit/resolve/coverage_reader.hpp>
 #include <covkit/resolve/options.hpp>
 #include <covkit/resolve/region_reader.hpp>
@@ -125,3 +126,4 @@
 #include <covkit/save/html_files.hpp>
 #include <covkit/save/outputs.hpp>
 #include <covkit/save/profile.hpp>
+#include <covkit/save/profile_writers.hpp>

@@ -1,10 +1,14 @@
 // Patch coverage: the coverage of the lines that a change adds.
 #pragma once
 
+#include <string_view>
+#include <optional>
+#include <memory>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include <covkit/algorithm/detail/adaptors.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/model/coverage.hpp>
@@ -32,8 +36,35 @@ struct line_range {
 /// The result is empty if the change touches no measured line. Empty `data` is an error.
 COVKIT_API result<coverage> diff(const coverage& data, const patch& change, const diff_options& options = {});
 
+namespace detail {
+class diff_step;
+}  // namespace detail
+
+/// The same as an adaptor, `reader | diff(change)`, which lets the reader skip the files that the change does not touch.
+/// Warnings come at the end, and so does the error if the reader had no coverage at all.
+COVKIT_API detail::adaptor<detail::diff_step> diff(patch change, diff_options options = {});
+
 /// The lines with a count of 0, as runs of consecutive line numbers.
 COVKIT_API std::vector<line_range> missed_lines(const file_view& file);
+
+/// One adaptor can serve many readers, since each gets a copy that has not started.
+class detail::diff_step {
+ public:
+  diff_step(patch change, diff_options options)
+      : change_(std::make_shared<const patch>(std::move(change))), options_(std::move(options)) {}
+
+  COVKIT_API std::optional<std::string> operator()(std::string_view path);
+  COVKIT_API file_view narrow(const file_view& file);
+  COVKIT_API result<void> finish();
+
+ private:
+  struct state;
+  COVKIT_API state& started();
+
+  std::shared_ptr<const patch> change_;
+  diff_options options_;
+  std::shared_ptr<state> state_;  // Made at the first use, when the step has come to rest in its reader.
+};
 
 }  // namespace covkit
 

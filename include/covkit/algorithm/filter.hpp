@@ -3,6 +3,9 @@
 //   copy(lcov::reader{text} | remap({{"/build", "/src"}}) | extract({"/src/*"}), sink);
 //
 // Patterns are lcov 1.16's: anchored, `*` is any run of bytes and `?` any one, "/" included.
+// extract, remove and keep_if also take a profile reader, whose functions they select by name as the profile spells
+// it, and a call profile's reader, whose functions they select by source file.
+//
 // A reader with `next_if(wanted)` is told which paths are wanted, and skips the others unparsed.
 // It must yield the record for which `wanted` last returned true.
 #pragma once
@@ -14,69 +17,43 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/algorithm/detail/adaptors.hpp>
 #include <covkit/algorithm/detail/path_patterns.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/stream.hpp>
-#include <covkit/model/detail/next_if.hpp>
 
 namespace covkit {
 
 namespace detail {
-
-/// `Step` gives a file's new path, or nothing to drop the file. It may have a finish().
-template <class Reader, class Step>
-class adapted_reader {
- public:
-  adapted_reader(Reader&& from, Step step) : from_(std::forward<Reader>(from)), step_(std::move(step)) {}
-
-  result<const file_view*> next() {
-    return next_if([](std::string_view) { return true; });
-  }
-
-  template <class Wanted>
-  result<const file_view*> next_if(const Wanted& wanted) {
-    const auto place = [&](std::string_view path) {
-      path_ = step_(path);
-      return path_ && wanted(std::string_view(*path_));
-    };
-    COVKIT_ASSIGN(const file_view* file, detail::next_if(from_, place));
-    if (file == nullptr) {
-      if constexpr (requires { step_.finish(); }) step_.finish();
-      return nullptr;
-    }
-    file_ = *file;
-    file_.path = *path_;
-    return &file_;
-  }
-
- private:
-  Reader from_;
-  Step step_;
-  std::optional<std::string> path_;
-  file_view file_;
-};
-
-template <class Step>
-struct adaptor {
-  Step step;
-};
-
-/// Keeps a reference to a named reader, and takes over a temporary one.
-template <reader<file_view> Reader, class Step>
-adapted_reader<Reader, Step> operator|(Reader&& from, adaptor<Step> through) {
-  return {std::forward<Reader>(from), std::move(through.step)};
-}
 
 struct pattern_step {
   pattern_list patterns;
   bool keeps_matches;
   warning_handler on_warning;
 
+  bool keeps(std::string_view text) { return patterns.matches(text) == keeps_matches; }
   std::optional<std::string> operator()(std::string_view path) {
-    if (patterns.matches(path) != keeps_matches) return std::nullopt;
-    return std::string(path);
+    return keeps(path) ? std::optional<std::string>(path) : std::nullopt;
   }
-  void finish() { patterns.warn_unused(std::exchange(on_warning, {})); }
+
+  result<void> finish(bool of_functions = false) {
+    const warning_handler handler = std::exchange(on_warning, {});
+    if (of_functions) {
+      patterns.warn_unused(handler, " no function; a pattern must match a whole name, as the profile spells it");
+    } else {
+      patterns.warn_unused(handler);
+    }
+    return {};
+  }
+};
+
+template <class Wanted>
+struct predicate_step {
+  Wanted keeps;
+
+  std::optional<std::string> operator()(std::string_view path) {
+    return keeps(path) ? std::optional<std::string>(path) : std::nullopt;
+  }
 };
 
 }  // namespace detail
@@ -101,10 +78,7 @@ inline auto remap(std::vector<path_mapping> rules) {
 /// Only the files for which `wanted(path)` holds.
 template <std::predicate<std::string_view> Wanted>
 auto keep_if(Wanted wanted) {
-  auto step = [wanted = std::move(wanted)](std::string_view path) mutable {
-    return wanted(path) ? std::optional<std::string>(path) : std::nullopt;
-  };
-  return detail::adaptor<decltype(step)>{std::move(step)};
+  return detail::adaptor<detail::predicate_step<Wanted>>{{std::move(wanted)}};
 }
 
 }  // namespace covkit

@@ -63,6 +63,14 @@ namespace detail {
   std::abort();
 }
 
+/// What `->` on a temporary result<T> goes through. A type whose accessors return views specializes it, as a class that
+/// derives from T, to keep those views from dangling.
+template <class T>
+struct temporary {};
+
+template <class T>
+concept guards_temporaries = std::is_base_of_v<T, temporary<T>>;
+
 template <class Step, class... Value>
 using step_result = std::remove_cvref_t<std::invoke_result_t<Step, Value...>>;
 
@@ -92,13 +100,20 @@ class [[nodiscard]] result {
   T& operator*() & noexcept { return *operator->(); }
   const T& operator*() const& noexcept { return *operator->(); }
   T operator*() && { return std::move(*operator->()); }
-  T* operator->() noexcept {
+  T* operator->() & noexcept {
     if (!value_) detail::stop_on_misread(error_);
     return &*value_;
   }
-  const T* operator->() const noexcept {
+  const T* operator->() const& noexcept {
     if (!value_) detail::stop_on_misread(error_);
     return &*value_;
+  }
+  auto operator->() && noexcept {
+    if constexpr (detail::guards_temporaries<T>) {
+      return detail::temporary<T>{*operator->()};
+    } else {
+      return operator->();
+    }
   }
 
   const covkit::error& error() const noexcept {

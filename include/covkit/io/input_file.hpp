@@ -60,6 +60,16 @@ class input_file {
   bool mapped_ = false;
 };
 
+template <>
+struct detail::temporary<input_file> : input_file {
+  const temporary* operator->() const noexcept { return this; }
+
+  [[deprecated("these bytes are gone at the end of the statement; keep the input_file in a variable")]]
+  std::string_view bytes() const noexcept {
+    return input_file::bytes();
+  }
+};
+
 }  // namespace covkit
 
 #ifndef COVKIT_COMPILED

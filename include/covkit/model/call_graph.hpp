@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/kept_span.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/core/result.hpp>
 #include <covkit/model/call_record.hpp>
@@ -128,13 +129,13 @@ class call_graph {
       : storage_(std::move(storage)) {}
 
   /// The measured events, in the order in which the inputs first named them.
-  std::span<const call_event> events() const noexcept { return storage_->events; }
+  std::span<const call_event> events() const& noexcept { return storage_->events; }
   std::span<const call_event> derived_events() const noexcept { return storage_->derived_events; }
 
   /// Sorted by name, then file, then object.
-  std::span<const call_symbol> functions() const noexcept { return storage_->functions; }
+  std::span<const call_symbol> functions() const& noexcept { return storage_->functions; }
   /// Sorted by caller, then callee.
-  std::span<const call_arc> arcs() const noexcept { return storage_->arcs; }
+  std::span<const call_arc> arcs() const& noexcept { return storage_->arcs; }
 
   /// What a function itself cost, for each of events().
   std::span<const std::uint64_t> self_costs(std::size_t function) const noexcept {
@@ -146,8 +147,21 @@ class call_graph {
   bool empty() const noexcept { return functions().empty(); }
   reader read() const noexcept { return reader(*this); }
 
+  /// What a temporary gives keeps the data alive, so a loop over it is safe.
+  detail::kept_span<call_event> events() const&& noexcept { return {events(), storage_}; }
+  detail::kept_span<call_symbol> functions() const&& noexcept { return {functions(), storage_}; }
+  detail::kept_span<call_arc> arcs() const&& noexcept { return {arcs(), storage_}; }
+
  private:
   std::shared_ptr<const detail::call_graph_storage> storage_;
+};
+
+template <>
+struct detail::temporary<call_graph> : call_graph {
+  const temporary* operator->() const noexcept { return this; }
+  kept_span<call_event> events() const noexcept { return static_cast<const call_graph&&>(*this).events(); }
+  kept_span<call_symbol> functions() const noexcept { return static_cast<const call_graph&&>(*this).functions(); }
+  kept_span<call_arc> arcs() const noexcept { return static_cast<const call_graph&&>(*this).arcs(); }
 };
 
 }  // namespace covkit

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/kept_span.hpp>
 #include <covkit/core/result.hpp>
 #include <covkit/model/file_view.hpp>
 
@@ -45,12 +46,12 @@ class coverage {
   explicit coverage(std::shared_ptr<const detail::coverage_records> storage) noexcept : storage_(std::move(storage)) {}
 
   /// Sorted by path, then test name. Functions are sorted by start line, then name. None is empty.
-  std::span<const file_view> files() const noexcept {
+  std::span<const file_view> files() const& noexcept {
     return storage_ ? std::span(storage_->files) : std::span<const file_view>{};
   }
 
   /// The records of one source file, one per test name.
-  std::span<const file_view> find(std::string_view path) const noexcept {
+  std::span<const file_view> find(std::string_view path) const& noexcept {
     const std::span<const file_view> all = files();
     const auto first = std::partition_point(all.begin(), all.end(), [&](const file_view& f) { return f.path < path; });
     const auto last = std::partition_point(first, all.end(), [&](const file_view& f) { return f.path == path; });
@@ -60,8 +61,19 @@ class coverage {
   bool empty() const noexcept { return files().empty(); }
   reader read() const noexcept { return reader(*this); }
 
+  /// What a temporary gives keeps the data alive, so a loop over it is safe.
+  detail::kept_span<file_view> files() const&& noexcept { return {files(), storage_}; }
+  detail::kept_span<file_view> find(std::string_view path) const&& noexcept { return {find(path), storage_}; }
+
  private:
   std::shared_ptr<const detail::coverage_records> storage_;
+};
+
+template <>
+struct detail::temporary<coverage> : coverage {
+  const temporary* operator->() const noexcept { return this; }
+  kept_span<file_view> files() const noexcept { return static_cast<const coverage&&>(*this).files(); }
+  kept_span<file_view> find(std::string_view path) const noexcept { return static_cast<const coverage&&>(*this).find(path); }
 };
 
 }  // namespace covkit

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/kept_span.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/model/profile_record.hpp>
 
@@ -60,10 +61,10 @@ class profile {
 
   /// In an order that only the name hashes decide, and within a name by hash. A site has at most 255
   /// values, by falling count.
-  std::span<const profile_record> functions() const noexcept { return storage_->functions; }
+  std::span<const profile_record> functions() const& noexcept { return storage_->functions; }
 
   /// The records of one name, one per hash.
-  std::span<const profile_record> find(std::uint64_t name_hash) const noexcept {
+  std::span<const profile_record> find(std::uint64_t name_hash) const& noexcept {
     const std::span<const profile_record> all = functions();
     const auto first = std::partition_point(all.begin(), all.end(), [&](const profile_record& f) {
       return detail::name_hash_before(f.name_hash, name_hash);
@@ -76,8 +77,19 @@ class profile {
   bool empty() const noexcept { return functions().empty(); }
   reader read() const noexcept { return reader(*this); }
 
+  /// What a temporary gives keeps the data alive, so a loop over it is safe.
+  detail::kept_span<profile_record> functions() const&& noexcept { return {functions(), storage_}; }
+  detail::kept_span<profile_record> find(std::uint64_t name_hash) const&& noexcept { return {find(name_hash), storage_}; }
+
  private:
   std::shared_ptr<const detail::profile_storage> storage_;
+};
+
+template <>
+struct detail::temporary<profile> : profile {
+  const temporary* operator->() const noexcept { return this; }
+  kept_span<profile_record> functions() const noexcept { return static_cast<const profile&&>(*this).functions(); }
+  kept_span<profile_record> find(std::uint64_t name_hash) const noexcept { return static_cast<const profile&&>(*this).find(name_hash); }
 };
 
 }  // namespace covkit

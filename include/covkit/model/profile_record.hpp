@@ -86,7 +86,7 @@ struct profile_info {
   std::vector<std::string> binary_ids = {};
   std::vector<std::string> vtable_names = {};
   std::vector<temporal_trace> traces = {};
-  /// Of which `traces` are a sample.
+  /// How many traces there were. `traces` holds a sample of them.
   std::uint64_t traces_seen = 0;
 
   bool operator==(const profile_info&) const = default;

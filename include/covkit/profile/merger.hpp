@@ -5,7 +5,7 @@
 // the lower rank stay and there is a warning. Nothing else depends on the order or grouping of the inputs.
 //
 // The merger copies what it keeps, and its memory follows the result, not the number of inputs.
-// add() may be called from several threads at once.
+// add() may be called from several threads at once. After an exception the sum is of no use, but no thread hangs.
 #pragma once
 
 #include <algorithm>
@@ -72,12 +72,19 @@ class profile_merger {
   result<void> put(const profile_record& given) {
     COVKIT_ASSIGN(const profile_record record, detail::profile_merging::checked(given, {}));
     state_->sums.add_records({&record, 1}, state_->loose_records++, {loose_source()});
+    state_->records_since_info = true;
+    state_->bitmaps_since_info |= !record.bitmap.empty();
     return {};
   }
 
-  /// The flags and other facts that go with records given to put().
+  /// The flags and other facts that go with records given to put(). feed() and copy() call this.
   result<void> put(const profile_info& info) {
-    state_->sums.add_info(info, true, true, {loose_source()});
+    const bool follows_records = std::exchange(state_->records_since_info, false);
+    const bool follows_bitmaps = std::exchange(state_->bitmaps_since_info, false);
+    // A caller may pass on what feed() has passed already, and its traces must not count twice.
+    if (!follows_records && state_->last_info == info) return {};
+    state_->last_info = info;
+    state_->sums.add_info(info, true, follows_bitmaps || !follows_records, {loose_source()});
     return {};
   }
 
@@ -91,8 +98,13 @@ class profile_merger {
     return {};
   }
 
-  /// What the last finish() made.
-  profile take() { return std::exchange(merged_, {}); }
+  /// What the last finish() made. If there is none, this calls finish(), and stops the program if that fails.
+  profile take() {
+    if (!merged_) {
+      if (const result<void> finished = finish(); !finished) detail::stop_on_misread(finished.error());
+    }
+    return *std::exchange(merged_, std::nullopt);
+  }
 
  private:
   using arrival = detail::profile_merging::arrival;
@@ -103,6 +115,9 @@ class profile_merger {
     std::atomic<std::uint64_t> inputs{0};
     source_ptr loose_source;
     std::size_t loose_records = 0;
+    std::optional<profile_info> last_info;
+    bool records_since_info = false;
+    bool bitmaps_since_info = false;
   };
 
   source_ptr make_source(const profile_source& input) {
@@ -129,7 +144,7 @@ class profile_merger {
 
   profile_merge_options options_;
   std::unique_ptr<state> state_ = std::make_unique<state>();
-  profile merged_;
+  std::optional<profile> merged_;
 };
 
 }  // namespace covkit

@@ -1,6 +1,8 @@
 // The points that start on the lines that a change adds.
 #pragma once
 
+#include <string>
+#include <optional>
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -20,20 +22,48 @@ inline bool adds_line(const file_patch& file, std::uint32_t line) noexcept {
   return next != file.edits.end() && next->new_line <= line;
 }
 
+/// Follows one pass over the files of a coverage. The scope must outlive it.
+class changed_points {
+ public:
+  explicit changed_points(patch_scope& scope) noexcept : scope_(&scope) {}
+
+  /// Nothing if the change does not touch the file. Two tools may name one file in two ways, so this gives the first.
+  std::optional<std::string_view> visit(std::string_view path) {
+    change_ = scope_->visit(path);
+    if (change_ == nullptr) return std::nullopt;
+    return spellings_.try_emplace(change_, path).first->second;
+  }
+
+  /// For the file that was visited last. The view is valid until the next call.
+  file_view narrow(const file_view& file) {
+    return keep_points(file, kept_, [this](const auto& key) { return adds_line(*change_, line_of(key)); });
+  }
+
+  result<void> finish(const warning_handler& on_warning) const {
+    if (!scope_->saw_coverage()) {
+      return error{error_code::no_data, "the coverage is empty, so it says nothing about the changed lines"};
+    }
+    scope_->explain(on_warning);
+    return {};
+  }
+
+ private:
+  patch_scope* scope_;
+  const file_patch* change_ = nullptr;
+  std::map<const file_patch*, std::string> spellings_;
+  columns kept_;
+};
+
 inline result<coverage> changed_coverage(const coverage& data, patch_scope& scope, const warning_handler& on_warning) {
   merger changed(on_warning);
-  columns kept;
-  std::map<const file_patch*, std::string_view> spellings;  // Two tools may name one file in two ways.
+  changed_points points(scope);
   for (file_view file : data.files()) {
-    const file_patch* const change = scope.visit(file.path);
-    if (change == nullptr) continue;
-    file.path = spellings.emplace(change, file.path).first->second;
-    COVKIT_TRY(changed.put(keep_points(file, kept, [&](const auto& key) { return adds_line(*change, line_of(key)); })));
+    const std::optional<std::string_view> path = points.visit(file.path);
+    if (!path) continue;
+    file.path = *path;
+    COVKIT_TRY(changed.put(points.narrow(file)));
   }
-  if (!scope.saw_coverage()) {
-    return error{error_code::no_data, "the coverage is empty, so it says nothing about the changed lines"};
-  }
-  scope.explain(on_warning);
+  COVKIT_TRY(points.finish(on_warning));
   return changed.take();
 }
 

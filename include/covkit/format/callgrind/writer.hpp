@@ -13,6 +13,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <covkit/core/stream.hpp>
+#include <covkit/model/call_graph.hpp>
 #include <covkit/core/counters.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/string_arena.hpp>
@@ -153,5 +155,7 @@ class writer {
   std::vector<std::uint64_t> totals_;
   bool has_addresses_ = false;
 };
+
+inline result<void> write(const call_graph& graph, output_ref out) { return copy(graph.read(), writer(out)); }
 
 }  // namespace covkit::callgrind

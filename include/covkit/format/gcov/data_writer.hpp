@@ -3,6 +3,7 @@
 // gcov, the compiler's -fprofile-use and the running program all accept the result.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <string>
@@ -88,6 +89,20 @@ inline result<void> write_data(const profile& data, output_ref out) {
   if (store.ending == detail::gcov::ending::zeros) return store.cut(", and no other run shows that it is whole");
   return out.write(detail::gcov::data_encoder(store).encode());
 }
+
+/// A sink for the profiles of one object file. It adds them up, and finish() writes the sum.
+class data_writer {
+ public:
+  explicit data_writer(output_ref out, warning_handler on_warning = {}) : out_(out), on_warning_(std::move(on_warning)) {}
+
+  result<void> put(const profile& data) { return sum_.add(data, 1, on_warning_); }
+  result<void> finish() { return write_data(std::exchange(sum_, {}), out_); }
+
+ private:
+  output_ref out_;
+  warning_handler on_warning_;
+  profile sum_;
+};
 
 }  // namespace gcov
 }  // namespace covkit

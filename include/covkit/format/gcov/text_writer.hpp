@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/model/coverage.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/source_provider.hpp>
@@ -151,5 +152,10 @@ class text_writer {
   file_view rest_;                                             // What is still to be written.
   std::vector<std::pair<function, std::uint64_t>> functions_;  // The next one is last.
 };
+
+/// A file that has several test names is written once for each; forget_test_names() makes them one.
+inline result<void> write_text(const coverage& data, output_ref out, write_options options = {}) {
+  return copy(data.read(), text_writer(out, std::move(options)));
+}
 
 }  // namespace covkit::gcov

@@ -3,6 +3,7 @@
 // The sections are checked in full first, so nothing is written for damaged ones.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <span>
@@ -195,6 +196,19 @@ inline result<void> write_raw(const sections_view& sections, output_ref out, con
   }
   return builder.write(out);
 }
+
+/// A sink for the sections of several images or drains. A raw profile may hold many modules, one after the other.
+class raw_writer {
+ public:
+  explicit raw_writer(output_ref out, write_options options = {}) : out_(out), options_(std::move(options)) {}
+
+  result<void> put(const sections_view& sections) { return write_raw(sections, out_, options_); }
+  static result<void> finish() noexcept { return {}; }
+
+ private:
+  output_ref out_;
+  write_options options_;
+};
 
 /// The profile's counts, laid out as in `sections`, whose own counts play no part. A function that the
 /// profile lacks reads as never run. Where the profile has no uniform counters, as an indexed one has
