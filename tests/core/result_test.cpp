@@ -3,10 +3,10 @@
 #include "support/coverage.hpp"
 
 #if __has_include(<sys/wait.h>)
+#include <csignal>
+
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include <csignal>
 #endif
 
 namespace result_test {
@@ -26,7 +26,8 @@ TEST_CASE("result: and_then and transform take a value on, and pass an error thr
   check_fails(result<void>(broken).transform([&] { return ++calls; }), broken.code, "broken");
   CHECK(calls == 0);
   CHECK(*result<void>().and_then([&] { return half(8); }) == 4);
-  CHECK(*result<std::unique_ptr<int>>(std::make_unique<int>(7)).transform([](std::unique_ptr<int> n) { return *n; }) == 7);
+  CHECK(*result<std::unique_ptr<int>>(std::make_unique<int>(7)).transform([](std::unique_ptr<int> n) { return *n; }) ==
+        7);
 }
 
 #if __has_include(<sys/wait.h>)

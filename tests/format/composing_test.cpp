@@ -29,9 +29,11 @@ TEST_CASE("composing: a profile keeps its kind through every filter and sink") {
   std::string indexed;
   std::string raw;
   std::string text;
-  must(covkit::copy(llvm::text_reader(ir_profile) | covkit::extract({"k*", "x"}, heard.handler()), llvm::indexed_writer(indexed)));
+  must(covkit::copy(llvm::text_reader(ir_profile) | covkit::extract({"k*", "x"}, heard.handler()),
+                    llvm::indexed_writer(indexed)));
   must(covkit::copy(llvm::indexed_reader(indexed) | covkit::remove({"x"}), llvm::raw_writer(raw)));
-  must(covkit::copy(llvm::raw_reader(raw) | covkit::keep_if([](std::string_view) { return true; }), llvm::text_writer(text)));
+  must(covkit::copy(llvm::raw_reader(raw) | covkit::keep_if([](std::string_view) { return true; }),
+                    llvm::text_writer(text)));
   check_contains(text, ":ir\nkept\n");
   CHECK(text.find("other") == std::string::npos);
   check_contains(heard.of(covkit::warning_kind::unused_pattern), "\"x\" matches no function");

@@ -30,6 +30,8 @@ TEST_CASE("written functions: instances, copies and variants are one") {
   CHECK(letters({"_ZNK3boxIiEcviEv", "_ZNK3boxIcEcvcEv"}) == "aa");
   CHECK(letters({"_ZZ1fIiEvT_ENKUliE_clEi", "_ZZ1fIdEvT_ENKUldE_clEd"}) == "aa");
   CHECK(letters({"a.cpp:_ZZL1fvENK3$_0clEv", "b.cpp:_ZZL1fvENK3$_4clEv"}) == "aa");
+  CHECK(letters({"_ZSteqRKSt20_List_const_iteratorIiES2_", "_ZSteqRKSt20_List_const_iteratorIPcES3_"}) == "aa");
+  CHECK(letters({"operator==(box<int>, box<int>)", "operator==(box<char>, box<char>)"}) == "aa");
   CHECK(letters({"int max<int>(int, int)", "std::pair<a, b> max<std::pair<a, b> >(a const&)"}) == "aa");
   CHECK(letters({"bool operator< <int>(box<int>)", "bool operator< <char>(box<char>)"}) == "aa");
 }

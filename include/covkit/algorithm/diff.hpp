@@ -1,11 +1,11 @@
 // Patch coverage: the coverage of the lines that a change adds.
 #pragma once
 
-#include <string_view>
-#include <optional>
-#include <memory>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <covkit/algorithm/detail/adaptors.hpp>
@@ -40,8 +40,8 @@ namespace detail {
 class diff_step;
 }  // namespace detail
 
-/// The same as an adaptor, `reader | diff(change)`, which lets the reader skip the files that the change does not touch.
-/// Warnings come at the end, and so does the error if the reader had no coverage at all.
+/// The same as an adaptor, `reader | diff(change)`, which lets the reader skip the files that the change does not
+/// touch. Warnings come at the end, and so does the error if the reader had no coverage at all.
 COVKIT_API detail::adaptor<detail::diff_step> diff(patch change, diff_options options = {});
 
 /// The lines with a count of 0, as runs of consecutive line numbers.

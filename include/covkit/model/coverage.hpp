@@ -73,7 +73,9 @@ template <>
 struct detail::temporary<coverage> : coverage {
   const temporary* operator->() const noexcept { return this; }
   kept_span<file_view> files() const noexcept { return static_cast<const coverage&&>(*this).files(); }
-  kept_span<file_view> find(std::string_view path) const noexcept { return static_cast<const coverage&&>(*this).find(path); }
+  kept_span<file_view> find(std::string_view path) const noexcept {
+    return static_cast<const coverage&&>(*this).find(path);
+  }
 };
 
 }  // namespace covkit

@@ -79,7 +79,9 @@ class profile {
 
   /// What a temporary gives keeps the data alive, so a loop over it is safe.
   detail::kept_span<profile_record> functions() const&& noexcept { return {functions(), storage_}; }
-  detail::kept_span<profile_record> find(std::uint64_t name_hash) const&& noexcept { return {find(name_hash), storage_}; }
+  detail::kept_span<profile_record> find(std::uint64_t name_hash) const&& noexcept {
+    return {find(name_hash), storage_};
+  }
 
  private:
   std::shared_ptr<const detail::profile_storage> storage_;
@@ -89,7 +91,9 @@ template <>
 struct detail::temporary<profile> : profile {
   const temporary* operator->() const noexcept { return this; }
   kept_span<profile_record> functions() const noexcept { return static_cast<const profile&&>(*this).functions(); }
-  kept_span<profile_record> find(std::uint64_t name_hash) const noexcept { return static_cast<const profile&&>(*this).find(name_hash); }
+  kept_span<profile_record> find(std::uint64_t name_hash) const noexcept {
+    return static_cast<const profile&&>(*this).find(name_hash);
+  }
 };
 
 }  // namespace covkit

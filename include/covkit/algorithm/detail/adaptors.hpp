@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <covkit/model/detail/next_if.hpp>
 #include <covkit/core/stream.hpp>
+#include <covkit/model/detail/next_if.hpp>
 #include <covkit/model/file_view.hpp>
 
 namespace covkit {

@@ -1,11 +1,11 @@
 // The points that start on the lines that a change adds.
 #pragma once
 
-#include <string>
-#include <optional>
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include <covkit/algorithm/detail/patch_scope.hpp>

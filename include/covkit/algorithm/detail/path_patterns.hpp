@@ -119,14 +119,15 @@ class pattern_list {
     return any;
   }
 
-  void warn_unused(const warning_handler& handler, const char* advice = " no source file; a pattern must match a whole path, as \"*/src/*\" does") const {
+  void warn_unused(
+      const warning_handler& handler,
+      const char* advice = " no source file; a pattern must match a whole path, as \"*/src/*\" does") const {
     std::vector<std::string_view> unused;
     for (std::size_t i = 0; i < used_.size(); ++i) {
       if (!used_[i]) unused.emplace_back(patterns_[i]);
     }
     if (unused.empty()) return;
-    warn(handler, warning_kind::unused_pattern,
-         unmatched_list("pattern", unused) + advice);
+    warn(handler, warning_kind::unused_pattern, unmatched_list("pattern", unused) + advice);
   }
 
  private:

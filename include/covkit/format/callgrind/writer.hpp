@@ -13,12 +13,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include <covkit/core/stream.hpp>
-#include <covkit/model/call_graph.hpp>
 #include <covkit/core/counters.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/core/detail/text.hpp>
+#include <covkit/core/stream.hpp>
+#include <covkit/model/call_graph.hpp>
 #include <covkit/model/call_record.hpp>
 
 namespace covkit::callgrind {

@@ -3,10 +3,10 @@
 // gcov, the compiler's -fprofile-use and the running program all accept the result.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include <covkit/core/output.hpp>
 #include <covkit/format/gcov/profile.hpp>
@@ -93,7 +93,8 @@ inline result<void> write_data(const profile& data, output_ref out) {
 /// A sink for the profiles of one object file. It adds them up, and finish() writes the sum.
 class data_writer {
  public:
-  explicit data_writer(output_ref out, warning_handler on_warning = {}) : out_(out), on_warning_(std::move(on_warning)) {}
+  explicit data_writer(output_ref out, warning_handler on_warning = {})
+      : out_(out), on_warning_(std::move(on_warning)) {}
 
   result<void> put(const profile& data) { return sum_.add(data, 1, on_warning_); }
   result<void> finish() { return write_data(std::exchange(sum_, {}), out_); }

@@ -12,11 +12,11 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/model/coverage.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/source_provider.hpp>
 #include <covkit/core/stream.hpp>
+#include <covkit/model/coverage.hpp>
 #include <covkit/model/detail/keys.hpp>
 
 namespace covkit::gcov {

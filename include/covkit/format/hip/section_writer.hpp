@@ -3,12 +3,12 @@
 // The sections are checked in full first, so nothing is written for damaged ones.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <covkit/core/output.hpp>

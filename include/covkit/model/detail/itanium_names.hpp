@@ -21,14 +21,30 @@ class itanium_splitter {
     const std::string_view whole = in_.rest();
     skip_thunk();
     name(&found_);
-    const std::string_view parameters = in_.rest();
-    found_.signature += parameters.substr(0, parameters.find('.'));  // A suffix such as ".cold" marks a copy.
-    if (in_.failed() && !in_arguments_) return {.signature = std::string(whole)};
+    const std::string_view parameters = in_.rest().substr(0, in_.rest().find('.'));  // ".cold" marks a copy.
+    found_.signature += parameters;
+    if (may_be_friend_ && !has_own_arguments_) note_friend(parameters);
+    if (in_.failed() && !has_own_arguments_) return {.signature = std::string(whole)};
     if (in_.failed()) found_.add_instance(whole);
     return std::move(found_);
   }
 
  private:
+  /// An operator or a swap() that is defined inside a class template is no template itself, so the class's arguments
+  /// show only in its parameters.
+  void note_friend(std::string_view parameters) {
+    itanium_splitter list(parameters);
+    std::string shape;
+    while (!list.in_.rest().empty()) {
+      const std::size_t before = list.argument_lists_;
+      list.type();
+      shape += list.argument_lists_ != before && !contains(shape, "T") ? 'T' : '-';
+    }
+    if (!contains(shape, "T")) return;
+    found_.add_stem(shape);
+    found_.add_instance(parameters);
+  }
+
   /// A thunk adjusts `this` and goes on to the function that it names.
   void skip_thunk() noexcept {
     const bool covariant = in_.skip("Tc");
@@ -78,11 +94,13 @@ class itanium_splitter {
   void component(parts* into) {
     const std::string_view start = in_.rest();
     const char first = in_.peek();
+    if (into != nullptr && first != 'B') may_be_friend_ = is_lower(first) || start.starts_with("4swap");
     if (is_digit(first)) return identifier(into);
     if (in_.skip("L") || in_.skip("M")) return;
     if (in_.skip("B")) return identifier(nullptr);  // A tag such as "cxx11" comes and goes with the return type.
     if (in_.skip("I")) {
-      in_arguments_ |= into != nullptr;
+      has_own_arguments_ |= into != nullptr;
+      ++argument_lists_;
       arguments();
       if (into != nullptr) into->add_instance(in_.since(start));
       return;
@@ -271,7 +289,9 @@ class itanium_splitter {
 
   symbol_cursor in_;
   parts found_;
-  bool in_arguments_ = false;
+  bool has_own_arguments_ = false;
+  bool may_be_friend_ = false;
+  std::size_t argument_lists_ = 0;
 };
 // NOLINTEND(misc-no-recursion)
 

@@ -78,6 +78,9 @@ inline parts split_plain(std::string_view name) {
     }
     rest.remove_prefix(size);
   }
+  // A friend that is defined inside a class template shows the class's arguments only in its parameters.
+  const bool may_be_friend = contains(name, "operator") || contains(name, "swap(");
+  if (may_be_friend && found.instance == 0 && contains(found.signature, "<")) found.add_instance(found.signature);
   return found;
 }
 

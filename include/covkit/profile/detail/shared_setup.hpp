@@ -2,12 +2,12 @@
 // way help with its loops instead of only waiting.
 #pragma once
 
-#include <utility>
-#include <exception>
 #include <condition_variable>
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <mutex>
+#include <utility>
 
 #include <covkit/core/detail/helpers.hpp>
 #include <covkit/core/result.hpp>
