@@ -91,7 +91,8 @@ class function_matcher {
       return false;
     }
     current_.counts = evaluator_.counts();
-    COVKIT_TRY(find_decisions(group, body));
+    current_.decisions = {};
+    if (map.has_mcdc) COVKIT_TRY(find_decisions(group, body));
     return true;
   }
 

@@ -182,12 +182,12 @@ struct prepared {
         const mapping_storage& storage = storage_of(mapping);
         std::vector<std::string_view> names;
         for (std::size_t i = 0; i < storage.paths.size(); ++i) {
-          if (storage.used[i]) names.push_back(storage.paths[i]);
+          if (storage.used[i] != 0) names.push_back(storage.paths[i]);
         }
         if (place) place(storage.input, storage.compile_folders, names);
         std::vector<std::uint32_t>& ids = each.path_ids.emplace_back(storage.paths.size(), none);
         for (std::size_t i = 0, next = 0; i < ids.size(); ++i) {
-          if (storage.used[i]) ids[i] = static_cast<std::uint32_t>(number(names[next++]));
+          if (storage.used[i] != 0) ids[i] = static_cast<std::uint32_t>(number(names[next++]));
         }
       }
     }

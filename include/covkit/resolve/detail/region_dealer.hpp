@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -44,15 +45,22 @@ class region_dealer {
     std::uint64_t route = 0;
   };
 
+  struct recent_source {
+    std::uint32_t path = none;
+    source_sums* sums = nullptr;
+  };
+
   void find_sources(const matched_function& function) {
     files_.clear();
-    std::uint32_t last = none;
-    source_sums* sums = nullptr;
+    if (function.sheet != recent_sheet_) recent_.fill({});
+    recent_sheet_ = function.sheet;
     for (const mapped_file& file : function.map->files) {
       const std::uint32_t path = function.path_ids[file.path];
-      if (path != last) sums = wanted_(path) ? &sheets_.at({path, function.sheet}, function.storage->input) : nullptr;
-      last = path;
-      files_.push_back({sums});
+      recent_source& slot = recent_[path % recent_.size()];
+      if (slot.path != path) {
+        slot = {path, wanted_(path) ? &sheets_.at({path, function.sheet}, function.storage->input) : nullptr};
+      }
+      files_.push_back({slot.sums});
     }
   }
 
@@ -142,6 +150,9 @@ class region_dealer {
   sheet_set& sheets_;
   const path_choice& wanted_;
   std::vector<file_state> files_;
+  /// Functions use the same few headers over and over, so this spares most look-ups.
+  std::array<recent_source, 256> recent_ = {};
+  sheet_id recent_sheet_;
 };
 
 }  // namespace covkit::detail::covmap

@@ -71,7 +71,7 @@ class file_table_reader {
     const auto known = paths_.find(hash, [&](std::size_t at) { return into_.paths[at] == path; });
     if (known) return static_cast<std::uint32_t>(*known);
     paths_.insert(hash, into_.paths.size());
-    into_.used.push_back(false);
+    into_.used.push_back(0);
     into_.paths.push_back(into_.text.keep(path));
     return static_cast<std::uint32_t>(into_.paths.size() - 1);
   }

@@ -76,6 +76,8 @@ struct function_map {
   std::vector<mapped_region> regions;
   /// Every file after the one that it is expanded from. The first is the function's main file.
   std::vector<std::uint32_t> outside_in;
+  /// Some region is a decision.
+  bool has_mcdc = false;
 };
 
 class mapping_decoder {
@@ -91,6 +93,7 @@ class mapping_decoder {
     read_files(paths);
     read_expressions();
     map_.regions.clear();
+    map_.has_mcdc = false;
     for (std::uint32_t id = 0; id < map_.files.size() && good(); ++id) read_regions(id);
     if (good()) link_expansions();
     if (good()) return {};
@@ -215,6 +218,7 @@ class mapping_decoder {
       region.kind = region_kind::skipped;
     } else if (head == decision) {
       region.kind = region_kind::decision;
+      map_.has_mcdc = true;
       region.target = number("a bitmap index");
       region.number = number("a number of conditions", any_condition);
     } else if (head == branch || head == condition) {
@@ -252,7 +256,9 @@ class mapping_decoder {
   }
 
   void link_expansions() {
-    auto& [files, expressions, regions, order] = map_;
+    auto& files = map_.files;
+    auto& regions = map_.regions;
+    auto& order = map_.outside_in;
     for (std::uint32_t i = 0; i < regions.size(); ++i) {
       if (regions[i].kind != region_kind::expansion) continue;
       std::uint32_t& expansion = files[regions[i].target].expansion;

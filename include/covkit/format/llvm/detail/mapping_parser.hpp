@@ -154,16 +154,29 @@ class mapping_parser {
       into_.functions.emplace_back();
       replaceable_.push_back(false);
     }
-    for (const mapped_file& file : map.files) into_.used[file.path] = true;
+    for (const mapped_file& file : map.files) into_.used[file.path] = 1;
     mapped_function& function = earlier != nullptr ? *earlier : into_.functions.back();
     function = {{}, name_hash, hash, into_.text.keep(encoded.rest()), static_cast<std::uint32_t>(table), placeholder};
     replaceable_[static_cast<std::size_t>(&function - into_.functions.data())] = bare;
     return {};
   }
 
+  /// Expressions that refer only to later ones, or only to earlier ones, form no circle. Most do.
+  static bool refers_one_way(const function_map& map) noexcept {
+    bool back = false;
+    bool forth = false;
+    for (std::size_t i = 0; i < map.expressions.size(); ++i) {
+      for (const term operand : map.expressions[i]) {
+        back |= is_expression(operand) && index_of(operand) <= i;
+        forth |= is_expression(operand) && index_of(operand) >= i;
+      }
+    }
+    return !back || !forth;
+  }
+
   result<void> check(const cursor& encoded, std::size_t table) {
     COVKIT_TRY(decoder_.decode(encoded, into_.tables[table], options_.name));
-    if (decoder_.map().expressions.empty() || evaluator_.run(decoder_.map(), {}) == count_evaluator::outcome::done) {
+    if (refers_one_way(decoder_.map()) || evaluator_.run(decoder_.map(), {}) == count_evaluator::outcome::done) {
       return {};
     }
     return malformed("a counter expression depends on itself", encoded.file_offset());

@@ -67,7 +67,7 @@ struct mapping_storage {
   /// Each only once.
   std::vector<std::string_view> paths;
   /// For each path, whether a function has it.
-  std::vector<bool> used;
+  std::vector<char> used;
   /// The folders that relative names were joined to.
   std::vector<std::string_view> compile_folders;
   /// For each translation unit, indexes into `paths`.

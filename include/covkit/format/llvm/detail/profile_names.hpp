@@ -49,8 +49,10 @@ inline result<std::string> expand(const name_chunk& chunk, text_budget& budget, 
   result<std::string> names = inflate_zlib(chunk.bytes, chunk.plain_size, options);
   if (names) {
     constexpr std::uint64_t upkeep = 64;  // What it takes to hash and keep a name, however short.
-    COVKIT_TRY(
-        budget.spend(upkeep * static_cast<std::uint64_t>(std::count(names->begin(), names->end(), name_separator))));
+    std::uint64_t count = 0;
+    // Mangled names are long, so searching beats looking at each byte.
+    for (std::size_t at = 0; (at = names->find(name_separator, at)) != std::string::npos; ++at) ++count;
+    COVKIT_TRY(budget.spend(upkeep * count));
     return names;
   }
   error failure = names.error();
