@@ -31,6 +31,9 @@ constexpr std::pair<std::string_view, std::string_view> hints[] = {
     {kind::unpaired_file, "If they are one file, set --map"},
     {kind::no_common_base, "If they should match, set --map"},
     {kind::missing_source, "If the sources have moved, set --map"},
+    {kind::not_collected, "--drop-uncollected leaves them out of the totals"},
+    {kind::drained_twice, "Use --count-drains-once for that"},
+    {kind::no_device_profile, "Use --side host for that"},
     {kind::withheld_source, "To show it, name its folder with --source-folder"},
 };
 
