@@ -42,6 +42,7 @@
 #include <covkit/format/callgrind/writer.hpp>
 #include <covkit/format/cobertura/reader.hpp>
 #include <covkit/format/cobertura/writer.hpp>
+#include <covkit/format/coveragepy/reader.hpp>
 #include <covkit/format/gcov/data_writer.hpp>
 #include <covkit/format/gcov/function_view.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
@@ -50,12 +51,16 @@
 #include <covkit/format/gcov/reader.hpp>
 #include <covkit/format/gcov/text_reader.hpp>
 #include <covkit/format/gcov/text_writer.hpp>
+#include <covkit/format/gcovr/reader.hpp>
+#include <covkit/format/go/reader.hpp>
 #include <covkit/format/hip/code_object.hpp>
 #include <covkit/format/hip/image_reader.hpp>
 #include <covkit/format/hip/section_reader.hpp>
 #include <covkit/format/hip/section_sums.hpp>
 #include <covkit/format/hip/section_writer.hpp>
 #include <covkit/format/hip/sections.hpp>
+#include <covkit/format/istanbul/reader.hpp>
+#include <covkit/format/jacoco/reader.hpp>
 #include <covkit/format/lcov/reader.hpp>
 #include <covkit/format/lcov/writer.hpp>
 #include <covkit/format/llvm/indexed_reader.hpp>
@@ -70,6 +75,7 @@
 #include <covkit/format/llvm/text_reader.hpp>
 #include <covkit/format/llvm/text_writer.hpp>
 #include <covkit/format/llvm/write_options.hpp>
+#include <covkit/format/llvm_json/reader.hpp>
 #include <covkit/format/snapshot/reader.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/format/unified_diff/reader.hpp>
@@ -88,6 +94,7 @@
 #include <covkit/load/gcov.hpp>
 #include <covkit/load/gcov_data.hpp>
 #include <covkit/load/input.hpp>
+#include <covkit/load/languages.hpp>
 #include <covkit/load/lcov.hpp>
 #include <covkit/load/llvm.hpp>
 #include <covkit/load/loader.hpp>

@@ -11,6 +11,7 @@
 #include <covkit/load/callgrind.hpp>
 #include <covkit/load/cobertura.hpp>
 #include <covkit/load/gcov.hpp>
+#include <covkit/load/languages.hpp>
 #include <covkit/load/lcov.hpp>
 #include <covkit/load/llvm.hpp>
 #include <covkit/load/loader.hpp>
@@ -21,7 +22,22 @@ namespace covkit {
 namespace formats {
 
 /// Every built-in format, in the order in which they are tried.
-inline input_formats all() { return {snapshot(), lcov(), cobertura(), gcov_text(), gcov(), callgrind(), llvm()}; }
+inline input_formats all() {
+  return {detail::unread_kinds(),
+          snapshot(),
+          lcov(),
+          cobertura(),
+          gcov_text(),
+          gcov(),
+          go(),
+          jacoco(),
+          istanbul(),
+          llvm_json(),
+          gcovr(),
+          coveragepy(),
+          callgrind(),
+          llvm()};
+}
 
 }  // namespace formats
 

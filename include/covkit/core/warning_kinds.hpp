@@ -20,6 +20,7 @@ inline constexpr std::string_view saturated = "saturated";
 inline constexpr std::string_view function_start = "function-start";
 inline constexpr std::string_view test_names_differ = "test-names-differ";
 inline constexpr std::string_view dropped = "dropped";
+inline constexpr std::string_view totals_differ = "totals-differ";
 
 // Source files
 inline constexpr std::string_view unused_pattern = "unused-pattern";

@@ -7,15 +7,11 @@
 #include <covkit/format/cobertura/reader.hpp>
 #include <covkit/load/cobertura.hpp>
 #include <covkit/load/detail/format_steps.hpp>
+#include <covkit/load/detail/report_kinds.hpp>
 
 namespace covkit::detail {
 
-/// Other XML counts too, so that the reader can say what it found. A web page does not.
-inline bool is_cobertura(std::string_view text) noexcept {
-  text = trim(without_bom(text));
-  return text.starts_with("<?xml") || text.starts_with("<coverage") || text.starts_with("<!DOCTYPE coverage") ||
-         text.starts_with("<!--");
-}
+inline bool is_cobertura(std::string_view text) { return xml_kind_of(text).format == "cobertura"; }
 
 inline result<void> read_cobertura(input_reading& input) {
   load_task& task = task_reading::of(input).task();

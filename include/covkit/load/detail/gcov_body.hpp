@@ -16,6 +16,7 @@
 #include <covkit/format/gcov/text_reader.hpp>
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/gcov_pairs.hpp>
+#include <covkit/load/detail/report_kinds.hpp>
 #include <covkit/load/gcov.hpp>
 
 namespace covkit::detail {
@@ -120,8 +121,6 @@ inline std::vector<std::size_t> largest_first(const std::vector<object_files>& o
   return order;
 }
 
-inline bool is_json(std::string_view text) noexcept { return trim(without_bom(text)).starts_with('{'); }
-
 }  // namespace gcov
 
 inline bool is_gcov_file(std::string_view bytes) {
@@ -150,7 +149,7 @@ inline result<void> load_gcov(load_context& context, const std::vector<input_ent
 }
 
 inline bool is_gcov_text(std::string_view text) {
-  if (gcov::is_json(text)) return true;
+  if (starts_as_json(text)) return json_kind_of(text).format == "gcov-text";
   text = trim(without_bom(text));
   std::string_view row = trim(take_until(text, '\n'));
   // A Callgrind profile may start with "version:" too.
@@ -164,7 +163,7 @@ inline result<void> read_gcov_text(input_reading& input) {
   const std::string_view text = input.bytes();
   covkit::gcov::reader_options how = gcov::reader_options_for(task);
   const read_options options = input.options();
-  if (gcov::is_json(text)) return task.read(covkit::gcov::json_reader(text, options, how), origin::compiler);
+  if (starts_as_json(text)) return task.read(covkit::gcov::json_reader(text, options, how), origin::compiler);
   if (how.base_folder.empty() && !from.in_memory) {
     how.base_folder = gcov::guess_compile_folder(from.path, gcov::relative_names(covkit::gcov::text_reader(text)));
   }

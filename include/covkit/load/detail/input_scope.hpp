@@ -27,6 +27,9 @@ class input_scope {
   /// All source paths that the input names, as recorded.
   using path_list = std::function<std::vector<std::string>()>;
 
+  /// The path of a name that starts at a module, if the module can be found. See module_search.hpp.
+  using module_finder = std::function<std::optional<std::string>(std::string_view recorded)>;
+
   input_scope() = default;
   explicit input_scope(const input_entry& from)
       : name(from.name()),
@@ -43,6 +46,10 @@ class input_scope {
   std::optional<file_time> built;
   /// Reads the input once more, into a task that only lists the paths.
   std::function<void(load_task& lister)> survey;
+  /// For the languages whose names start at a module.
+  module_finder in_module;
+
+  bool is_on_disk() const noexcept { return on_disk_; }
 
   const source_file& locate(std::string path, source_tree& tree, const path_list& paths,
                             const warning_handler& on_warning) {
@@ -51,6 +58,9 @@ class input_scope {
     if (const auto name_there = path_below(path, "/proc/self/cwd")) {
       const source_file& file = tree.find(join_path(tree.root(), *name_there));
       if (file.modified) return file;
+    }
+    if (std::optional<std::string> found = in_module && !is_absolute(path) ? in_module(path) : std::nullopt) {
+      return tree.find(std::move(*found));
     }
     if (!is_absolute(path) && on_disk_) {
       std::call_once(start_decided_, [&] { start_ = choose_start(tree, paths, on_warning); });

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <covkit/io/detail/folder.hpp>
 #include <covkit/model/source_path.hpp>
@@ -58,7 +59,31 @@ class source_tree {
     return below ? std::optional<std::string>(*below) : std::nullopt;
   }
 
+  /// The files of this name below the root, as paths from it, if it is go.mod or a source file for the JVM.
+  /// The first call searches the whole project. Hidden folders and node_modules hold no modules of its own.
+  const std::vector<std::string>& module_files(std::string_view name) {
+    std::call_once(searched_, [this] { search_modules(); });
+    static const std::vector<std::string> none;
+    const auto found = module_files_.find(std::string(name));
+    return found == module_files_.end() ? none : found->second;
+  }
+
  private:
+  void search_modules() {
+    if (real_root_.empty()) return;
+    const auto wanted = [](std::string_view name) {
+      return name == "go.mod" || name.ends_with(".java") || name.ends_with(".kt") || name.ends_with(".scala") ||
+             name.ends_with(".groovy");
+    };
+    const auto found = find_files(real_root_, wanted, {.on_unlisted = [](const error&) {}});
+    if (!found) return;
+    for (const std::string& file : *found) {
+      const std::string path = '/' + with_separator(path_below(file, real_root_).value_or(""), '/');
+      if (contains(path, "/.") || contains(path, "/node_modules/")) continue;
+      module_files_[std::string(base_name(path))].push_back(path.substr(1));
+    }
+  }
+
   void describe(const std::string& spelling, source_file& file) {
     file.spelling = spelling;
     file.path = spelling;
@@ -86,6 +111,8 @@ class source_tree {
   std::mutex mutex_;
   std::unordered_map<std::string, source_file> files_;
   std::unordered_map<std::string, std::string> real_folders_;
+  std::once_flag searched_;
+  std::unordered_map<std::string, std::vector<std::string>> module_files_;
 };
 
 }  // namespace covkit::detail

@@ -1,0 +1,180 @@
+// The definitions for reader.hpp.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/declared_budget.hpp>
+#include <covkit/core/detail/path.hpp>
+#include <covkit/format/go/reader.hpp>
+#include <covkit/model/file_builder.hpp>
+
+namespace covkit::detail::go_profile {
+
+struct block {
+  code_region extent;
+  std::uint64_t count = 0;
+};
+
+/// Takes a number and the byte that must follow it.
+template <class Number>
+bool take_field(std::string_view& rest, Number& value, char after) noexcept {
+  const char* const end = rest.data() + rest.size();
+  const auto parsed = std::from_chars(rest.data(), end, value);
+  if (parsed.ec != std::errc{} || parsed.ptr == end || *parsed.ptr != after) return false;
+  rest = {parsed.ptr + 1, static_cast<std::size_t>(end - parsed.ptr - 1)};
+  return true;
+}
+
+/// From "4.31,5.15 1 1".
+inline std::optional<block> parse_block(std::string_view rest) noexcept {
+  code_region at;
+  std::uint32_t statements = 0;
+  if (!take_field(rest, at.line, '.') || !take_field(rest, at.column, ',') || !take_field(rest, at.end_line, '.') ||
+      !take_field(rest, at.end_column, ' ') || !take_field(rest, statements, ' ') || at.line == 0) {
+    return std::nullopt;
+  }
+  at.end_line = std::max(at.line, at.end_line);  // A //line directive inside a block can move its end anywhere.
+  const std::optional<std::uint64_t> count = parse_number(rest);
+  return count ? std::optional(block{at, *count}) : std::nullopt;
+}
+
+class parser final : public report_parser {
+ public:
+  parser(std::string_view text, read_options options)
+      : rest_(text), options_(std::move(options)), budget_(options_.limits, text.size()) {}
+
+  result<const file_view*> next(const path_test& wanted) override {
+    if (line_ == 0) COVKIT_TRY(read_all(wanted));
+    while (given_ < files_.size()) {
+      source& file = files_[given_++];
+      if (file.is_wanted && wanted(file.path)) return build(file);
+    }
+    return nullptr;
+  }
+
+ private:
+  struct source {
+    std::string_view recorded;
+    std::string path;
+    bool is_wanted = false;
+    /// Each once, so memory does not grow with the copies that -coverpkg makes.
+    std::vector<block> blocks = {};
+    hash_index by_extent = {};
+  };
+
+  result<void> read_all(const path_test& wanted) {
+    source* file = nullptr;
+    do {
+      ++line_;
+      const bool is_last = !contains(rest_, "\n");
+      const std::string_view row = trim(without_bom(take_until(rest_, '\n')));
+      if (row.empty()) continue;
+      if (!has_mode_ || row.starts_with("mode:")) {
+        COVKIT_TRY(read_mode(row, is_last));
+        continue;
+      }
+      const std::size_t colon = row.rfind(':');  // A path of Windows has one too.
+      if (colon == 0 || colon == std::string_view::npos) return refuse(block_shape, row, is_last);
+      if (file == nullptr || file->recorded != row.substr(0, colon)) file = &find_source(row.substr(0, colon), wanted);
+      if (!file->is_wanted && !is_last) continue;
+      const std::optional<block> found = parse_block(row.substr(colon + 1));
+      if (!found) return refuse(block_shape, row, is_last);
+      COVKIT_TRY(add(*file, *found));
+    } while (!rest_.empty());
+    if (!has_mode_) return refuse(mode_shape, "", true);
+    return {};
+  }
+
+  result<void> read_mode(std::string_view row, bool is_last) {
+    const std::string_view mode = row.starts_with("mode:") ? trim(row.substr(row.find(':') + 1)) : "";
+    if (mode != "set" && mode != "count" && mode != "atomic") return refuse(mode_shape, row, is_last);
+    has_mode_ = true;
+    has_counts_ = mode != "set";
+    return {};
+  }
+
+  error refuse(std::string_view expected, std::string_view row, bool is_last) const {
+    return {is_last ? error_code::truncated : error_code::malformed,
+            concat(is_last ? "truncated: " : "", "expected ", expected, ", found ", excerpt(row)),
+            {options_.name, line_}};
+  }
+
+  source& find_source(std::string_view recorded, const path_test& wanted) {
+    const std::uint64_t hash = hash_bytes(recorded);
+    const auto known = by_path_.find(hash, [&](std::size_t at) { return files_[at].recorded == recorded; });
+    if (known) return files_[*known];
+    by_path_.insert(hash, files_.size());
+    files_.push_back({recorded, fold_path(recorded)});
+    files_.back().is_wanted = wanted(files_.back().path);
+    return files_.back();
+  }
+
+  result<void> add(source& file, const block& found) {
+    const code_region& at = found.extent;
+    const std::uint64_t hash = (std::uint64_t{at.line} << 32 | at.column) * 0x9e3779b97f4a7c15U +
+                               (std::uint64_t{at.end_line} << 32 | at.end_column);
+    if (const auto same = file.by_extent.find(hash, [&](std::size_t i) { return file.blocks[i].extent == at; })) {
+      std::uint64_t& count = file.blocks[*same].count;
+      if (!has_counts_) count = std::max(count, found.count);
+      if (has_counts_ && add_count(count, found.count)) warn_saturated(options_.on_warning, file.path);
+      return {};
+    }
+    file.by_extent.insert(hash, file.blocks.size());
+    file.blocks.push_back(found);
+    // Only long blocks are charged, so that the limit does not bound the size of a project.
+    constexpr std::uint32_t long_block = 64;
+    if (at.end_line - at.line > long_block) spanned_ += at.end_line - at.line;
+    if (spanned_ <= budget_.most()) return {};
+    return budget_.refusal(concat("a profile whose blocks span ", spanned_, " lines"), {options_.name, line_});
+  }
+
+  result<const file_view*> build(source& file) {
+    std::vector<block> blocks = std::move(file.blocks);
+    file.by_extent = {};
+    const auto earlier = [](const block& a, const block& b) { return precedes(a.extent, b.extent); };
+    std::sort(blocks.data(), blocks.data() + blocks.size(), earlier);
+    builder_.start({.path = file.path});
+    column<std::uint32_t>& lines = builder_access::data(builder_).lines;
+    for (const block& each : blocks) {
+      builder_.add(each.extent, each.count);
+      for (std::uint64_t line = each.extent.line; line <= each.extent.end_line; ++line) {
+        if (lines.keys.empty() || line > lines.keys.back()) {
+          lines.push(static_cast<std::uint32_t>(line), each.count);
+        } else {
+          // An earlier block reaches here, so no line is missing between this one and the last.
+          std::uint64_t& count = lines.counts[lines.size() - 1 - static_cast<std::size_t>(lines.keys.back() - line)];
+          count = std::max(count, each.count);
+        }
+      }
+    }
+    return builder_.finish(options_.on_warning);
+  }
+
+  static constexpr std::string_view mode_shape = R"("mode: set", "mode: count" or "mode: atomic")";
+  static constexpr std::string_view block_shape = "a block such as \"example.org/a.go:4.31,5.15 1 1\"";
+
+  std::string_view rest_;
+  read_options options_;
+  declared_budget budget_;
+  std::uint64_t line_ = 0;
+  std::uint64_t spanned_ = 0;
+  bool has_mode_ = false;
+  bool has_counts_ = false;
+  std::vector<source> files_;
+  hash_index by_path_;
+  std::size_t given_ = 0;
+  file_builder builder_;
+};
+
+}  // namespace covkit::detail::go_profile
+
+COVKIT_API covkit::go::reader::reader(std::string_view text, read_options options)
+    : report_reader(std::make_unique<detail::go_profile::parser>(text, std::move(options))) {}

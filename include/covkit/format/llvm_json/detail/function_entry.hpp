@@ -1,0 +1,198 @@
+// One item of "functions" in llvm-cov's export, with the points of its macros moved to where it uses them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <covkit/codec/json_report.hpp>
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/format/llvm_json/detail/instances.hpp>
+
+namespace covkit::detail::llvm_export {
+
+/// llvm-cov writes the largest signed number for a count that went below zero.
+inline std::uint64_t read_count(json_report& json) {
+  const std::uint64_t count = json.count();
+  if (count != INT64_MAX) return count;
+  json.note(warning_kind::negative_count, "a negative count is read as 0");
+  return 0;
+}
+
+/// Moves to the next field of a region or segment.
+inline json_report& next_field(json_report& json) {
+  if (!json.next_item()) json.lacks("a region or segment with more numbers");
+  return json;
+}
+
+inline std::uint32_t read_field(json_report& json) { return next_field(json).integer<std::uint32_t>(); }
+
+inline code_region read_extent(json_report& json) {
+  json.open_array();
+  const code_region at{read_field(json), read_field(json), read_field(json), read_field(json)};
+  if (at.end_line < at.line) json.lacks("a region that starts before its end");
+  return at;
+}
+
+class function_entry {
+ public:
+  /// These hold after read() has given a value.
+  function key;
+  std::uint64_t calls = 0;
+  std::vector<point> regions;
+  std::vector<point> branches;
+
+  /// Gives the path of the function's own file, unless no file of it is `wanted`.
+  template <class Wanted>
+  std::optional<std::string_view> read(json_report& json, const Wanted& wanted) {
+    key = {};
+    paths_.clear();
+    listed_.clear();
+    decisions_.clear();
+    std::optional<std::uint64_t> count;
+    bool keep = true;
+    for (json.open_object(); const auto name = json.next_key();) {
+      if (name == "name") {
+        key.name = json.string();
+      } else if (name == "count") {
+        count = read_count(json);
+      } else if (name == "filenames") {
+        for (json.open_array(); json.next_item();) paths_.push_back(json.string());
+        keep = std::any_of(paths_.begin(), paths_.end(), wanted);
+      } else if (keep && (name == "regions" || name == "branches")) {
+        for (json.open_array(); json.next_item();) read_region(json, name == "branches");
+      } else {
+        json.skip();
+      }
+    }
+    if (key.name.empty() || !count || paths_.empty()) json.lacks(R"(a function with "name", "count" and "filenames")");
+    if (!json.ok() || !keep || !find_uses(json) || !place_regions()) return std::nullopt;
+    calls = *count;
+    place_branches();
+    return paths_[own_file_];
+  }
+
+ private:
+  enum : std::uint32_t { code_kind = 0, expansion_kind = 1, skipped_kind = 2 };
+
+  struct listed_region {
+    code_region extent;
+    std::array<std::uint64_t, 2> counts = {};
+    std::uint32_t file = 0;
+    std::uint32_t expanded_file = 0;
+    std::uint32_t kind = 0;
+  };
+
+  void read_region(json_report& json, bool is_branch) {
+    listed_region found{read_extent(json)};
+    found.counts[0] = read_count(next_field(json));
+    if (is_branch) found.counts[1] = read_count(next_field(json));
+    found.file = read_field(json);
+    found.expanded_file = read_field(json);
+    found.kind = read_field(json);
+    while (json.next_item()) json.skip();
+    (is_branch ? decisions_ : listed_).push_back(found);
+  }
+
+  /// Finds the function's own file, and for each other one the outermost use that leads to it.
+  bool find_uses(json_report& json) {
+    const auto is_stray = [this](const listed_region& each) {
+      return std::max(each.file, each.expanded_file) >= paths_.size();
+    };
+    if (std::any_of(listed_.begin(), listed_.end(), is_stray) ||
+        std::any_of(decisions_.begin(), decisions_.end(), is_stray)) {
+      json.lacks("a function whose regions lie in its \"filenames\"");
+      return false;
+    }
+    uses_.assign(paths_.size(), nullptr);
+    for (const listed_region& each : listed_) {
+      if (each.kind == expansion_kind) uses_[each.expanded_file] = &each;
+    }
+    own_file_ = static_cast<std::size_t>(std::find(uses_.begin(), uses_.end(), nullptr) - uses_.begin());
+    // Each pass halves the way to the top, and a loop of expansions never gets there.
+    for (std::size_t reach = 1; reach < uses_.size(); reach *= 2) {
+      for (const listed_region*& use : uses_) {
+        if (use != nullptr && uses_[use->file] != nullptr) use = uses_[use->file];
+      }
+    }
+    return own_file_ < uses_.size();
+  }
+
+  /// Null if no use leads to its file.
+  const code_region* place_of(const listed_region& region) const noexcept {
+    const listed_region* const top = region.file == own_file_ ? &region : uses_[region.file];
+    return top != nullptr && top->file == own_file_ ? &top->extent : nullptr;
+  }
+
+  static void add_point(std::vector<point>& to, code_region extent, std::uint32_t bits, std::uint64_t count) {
+    extent.index = static_cast<std::uint32_t>(to.size()) * rank_step | bits;
+    to.push_back({extent, count});
+  }
+
+  bool place_regions() {
+    const auto is_own = [this](const listed_region& each) { return each.file == own_file_; };
+    const auto first = std::find_if(listed_.begin(), listed_.end(), is_own);
+    if (first == listed_.end()) return false;
+    key.start_line = first->extent.line;
+    key.start_column = first->extent.column;
+    regions.clear();
+    for (const listed_region& each : listed_) {
+      // rustc gives a function no region that spans it.
+      if (is_own(each) && each.kind != skipped_kind) key.end_line = std::max(key.end_line, each.extent.end_line);
+      if (each.kind != code_kind) continue;
+      const code_region* const place = place_of(each);
+      add_point(regions, place != nullptr ? *place : first->extent, 0, each.counts[0]);
+    }
+    rank_points(regions);
+    return true;
+  }
+
+  static std::uint64_t hash_of(const listed_region& region) noexcept {
+    const code_region& at = region.extent;
+    return (std::uint64_t{at.line} << 32 | at.column) * 0x9e3779b97f4a7c15U +
+           (std::uint64_t{region.file} << 32 ^ std::uint64_t{at.end_line} << 16 ^ at.end_column);
+  }
+
+  bool has_region(const listed_region& like) const {
+    const auto same = [&](std::size_t at) {
+      return listed_[at].file == like.file && listed_[at].extent == like.extent;
+    };
+    return by_extent_.find(hash_of(like), same).has_value();
+  }
+
+  void place_branches() {
+    branches.clear();
+    if (decisions_.empty()) return;
+    by_extent_.reset(listed_.size());
+    for (std::size_t i = 0; i < listed_.size(); ++i) {
+      if (!has_region(listed_[i])) by_extent_.insert(hash_of(listed_[i]), i);
+    }
+    for (const listed_region& each : decisions_) {
+      const code_region* const place = place_of(each);
+      if (place == nullptr) continue;
+      const code_region& text = each.extent;
+      fold_hint hint = fold_hint::none;
+      if (text.end_line == text.line && text.end_column == text.column + 1) {
+        hint = each.file == own_file_ ? fold_hint::digit : fold_hint::digit_in_macro;
+      }
+      // A condition has a region of its own, and the label of a case has not.
+      const bool is_case = !has_region(each);
+      add_point(branches, *place, static_cast<std::uint32_t>(is_case ? fold_hint::none : hint), each.counts[0]);
+      add_point(branches, *place, false_bit | static_cast<std::uint32_t>(is_case ? fold_hint::not_a_case : hint),
+                each.counts[1]);
+    }
+    rank_points(branches);
+  }
+
+  std::vector<std::string_view> paths_;
+  std::vector<listed_region> listed_;
+  std::vector<listed_region> decisions_;
+  std::vector<const listed_region*> uses_;
+  std::size_t own_file_ = 0;
+  hash_index by_extent_;
+};
+
+}  // namespace covkit::detail::llvm_export

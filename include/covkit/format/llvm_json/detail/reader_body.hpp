@@ -1,0 +1,230 @@
+// The definitions for reader.hpp.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/core/detail/path.hpp>
+#include <covkit/format/llvm_json/detail/file_entry.hpp>
+#include <covkit/format/llvm_json/reader.hpp>
+#include <covkit/model/file_builder.hpp>
+
+namespace covkit::detail::llvm_export {
+
+class parser final : public report_parser {
+ public:
+  parser(std::string_view text, read_options options)
+      : json_(text, std::move(options)), lines_(declared_budget(json_.options().limits, text.size())) {}
+
+  result<const file_view*> next(const path_test& wanted) override {
+    if (!std::exchange(opened_, true)) {
+      json_.open_object();
+      json_.find_member("data", "the export of llvm-cov");
+      for (json_.open_array(); json_.next_item();) read_export(wanted);
+      json_.close_object();
+      COVKIT_TRY(json_.finish());
+    }
+    while (given_ < files_.size()) {
+      source& file = files_[given_++];
+      if (wanted(file.path)) return build(file);
+    }
+    return nullptr;
+  }
+
+ private:
+  struct written_function {
+    std::uint64_t start = 0;
+    instance_sum regions = {};
+    instance_sum branches = {};
+  };
+
+  struct source {
+    std::string_view recorded;
+    std::string path;
+    columns points = {};
+    std::optional<std::uint64_t> branch_total = {};
+    std::vector<written_function> written = {};
+    hash_index by_start = {};
+  };
+
+  void read_export(const path_test& wanted) {
+    by_path_.clear();
+    bool has_files = false;
+    std::optional<std::size_t> early_functions;
+    for (json_.open_object(); const auto key = json_.next_key();) {
+      if (key == "files") {
+        has_files = true;
+        for (json_.open_array(); json_.next_item();) read_file(wanted);
+      } else if (key == "functions" && has_files) {
+        read_functions();
+      } else {
+        if (key == "functions") early_functions = json_.position();
+        json_.skip();
+      }
+    }
+    if (!has_files) return json_.lacks("an export with \"files\"");
+    if (!early_functions) return;
+    const std::size_t end = json_.position();
+    json_.seek(*early_functions);
+    read_functions();
+    json_.seek(end);
+  }
+
+  void read_file(const path_test& wanted) {
+    source file;
+    std::vector<listed_condition> conditions;
+    std::optional<bool> keep;
+    bool has_segments = false;
+    for (json_.open_object(); const auto key = json_.next_key();) {
+      has_segments |= key == "segments";
+      if (key == "filename") {
+        file.recorded = json_.string();
+        file.path = fold_path(file.recorded);
+        if (!file.path.empty()) keep = wanted(file.path);
+      } else if (key == "segments" && keep != false) {
+        lines_.read(json_, file.points.lines);
+      } else if (key == "mcdc_records" && keep != false) {
+        read_decisions(json_, conditions);
+      } else if (key == "summary" && keep != false) {
+        file.branch_total = read_branch_total(json_);
+      } else {
+        json_.skip();
+      }
+    }
+    if (!keep) return json_.lacks("a source file with \"filename\"");
+    if (!has_segments) {
+      return json_.fail({error_code::unsupported,
+                         "this export has totals only, and no lines; run llvm-cov export without -summary-only"});
+    }
+    if (!*keep) return;
+    add_conditions(conditions, texts_, file.points.conditions);
+    if (find(file.recorded) == nullptr) by_path_.insert(hash_bytes(file.recorded), files_.size());
+    files_.push_back(std::move(file));
+  }
+
+  /// Null if the file is not wanted, or llvm-cov was told to ignore it: its functions are listed all the same.
+  source* find(std::string_view recorded) {
+    const auto at = by_path_.find(hash_bytes(recorded), [&](std::size_t i) { return files_[i].recorded == recorded; });
+    return at ? &files_[*at] : nullptr;
+  }
+
+  void read_functions() {
+    const auto wanted = [this](std::string_view path) { return find(path) != nullptr; };
+    for (json_.open_array(); json_.next_item();) {
+      const std::optional<std::string_view> path = function_.read(json_, wanted);
+      source* const file = path ? find(*path) : nullptr;
+      if (file == nullptr) continue;
+      file->points.functions.push(function_.key, function_.calls);
+      const std::uint64_t start = std::uint64_t{function_.key.start_line} << 32 | function_.key.start_column;
+      const auto known = file->by_start.find(start, [&](std::size_t at) { return file->written[at].start == start; });
+      if (!known) {
+        file->by_start.insert(start, file->written.size());
+        file->written.push_back({start});
+      }
+      written_function& sum = file->written[known.value_or(file->written.size() - 1)];
+      sum.regions.add(function_.regions, scratch_);
+      sum.branches.add(function_.branches, scratch_);
+    }
+  }
+
+  result<const file_view*> build(source& file) {
+    builder_.start({.path = file.path});
+    builder_access::data(builder_) = std::move(file.points);
+    std::vector<written_function> written = std::move(file.written);
+    // The ranks must not depend on the order in which the functions were linked.
+    std::vector<point> order;
+    for (std::size_t i = 0; i < written.size(); ++i) {
+      order.push_back(
+          {{static_cast<std::uint32_t>(written[i].start >> 32), static_cast<std::uint32_t>(written[i].start)}, i});
+    }
+    sort_points(order);
+    std::vector<point> regions;
+    std::vector<point> branches;
+    for (const point& each : order) {
+      written_function& sum = written[static_cast<std::size_t>(each.count)];
+      sum.regions.finish(regions, scratch_);
+      sum.branches.finish(branches, scratch_);
+    }
+    rank_points(regions);
+    for (point& each : regions) {
+      each.extent.index /= rank_step;
+      builder_.add(each.extent, each.count);
+    }
+    sort_points(branches);
+    add_branches(branches);
+    if (file.branch_total) mark_folded(branches, file);
+    return builder_.finish(json_.options().on_warning);
+  }
+
+  /// The k-th condition of a line is block k, with the ids 2k for true and 2k+1 for false.
+  void add_branches(const std::vector<point>& all) {
+    const auto is_false = [&](std::size_t at) { return (all[at].extent.index & false_bit) != 0; };
+    const auto pairs_with_next = [&](std::size_t at) {
+      return at + 1 < all.size() && !is_false(at) && is_false(at + 1) &&
+             same_extent(all[at].extent, all[at + 1].extent);
+    };
+    std::uint32_t block = 0;
+    for (std::size_t i = 0; i < all.size();) {
+      const code_region& at = all[i].extent;
+      block = i != 0 && all[i - 1].extent.line == at.line ? block + 1 : 0;
+      const std::size_t end = i + (pairs_with_next(i) ? 2 : 1);
+      const bool evaluated = all[i].count != 0 || all[end - 1].count != 0;
+      for (; i < end; ++i) {
+        builder_.add(branch{.line = at.line,
+                            .block = block,
+                            .id = 2 * block + (is_false(i) ? 1 : 0),
+                            .evaluated = evaluated,
+                            .columns = column_range::of(at.column, at.end_column, at.end_line - at.line),
+                            .sense = is_false(i) ? branch_sense::when_false : branch_sense::when_true},
+                     all[i].count);
+      }
+    }
+  }
+
+  /// The branches with one hint are taken as folded only if the summary leaves out enough for all of them.
+  void mark_folded(const std::vector<point>& all, const source& file) {
+    std::vector<branch>& keys = builder_access::data(builder_).branches.keys;
+    std::uint64_t found = all.size();
+    for (const fold_hint hint : {fold_hint::not_a_case, fold_hint::digit_in_macro, fold_hint::digit}) {
+      std::vector<branch*> fitting;
+      for (std::size_t i = 0; i < all.size(); ++i) {
+        if (all[i].count != 0 || static_cast<fold_hint>(all[i].extent.index & hint_bits) != hint) continue;
+        const bool other_side_fits =
+            !fitting.empty() && fitting.back()->line == keys[i].line && fitting.back()->block == keys[i].block;
+        if (!other_side_fits) fitting.push_back(&keys[i]);
+      }
+      if (found - fitting.size() < *file.branch_total) continue;
+      for (branch* const each : fitting) each->folded = true;
+      found -= fitting.size();
+    }
+    if (found == *file.branch_total) return;
+    warn(json_.options().on_warning, warning_kind::totals_differ,
+         concat("llvm-cov counts ", *file.branch_total, " branches in ", file.path, ", and its export gives ", found,
+                found > *file.branch_total ? ", since it does not mark the constant ones; the binary and its profile do"
+                                           : "; was it made with -skip-functions?"),
+         {json_.options().name});
+  }
+
+  json_report json_;
+  line_reader lines_;
+  function_entry function_;
+  bool opened_ = false;
+  /// Only those that are wanted.
+  std::vector<source> files_;
+  hash_index by_path_;
+  std::size_t given_ = 0;
+  stray_points<code_region> scratch_;
+  string_arena texts_;
+  file_builder builder_;
+};
+
+}  // namespace covkit::detail::llvm_export
+
+COVKIT_API covkit::llvm_json::reader::reader(std::string_view text, read_options options)
+    : report_reader(std::make_unique<detail::llvm_export::parser>(text, std::move(options))) {}

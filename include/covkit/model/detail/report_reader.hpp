@@ -1,0 +1,66 @@
+// What the readers of other tools' reports have in common: next(), next_if(), and an error that sticks.
+//
+// The parser behind a reader is private to its body, so that the reader's header is cheap to include.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include <covkit/core/diagnostics.hpp>
+#include <covkit/core/linkage.hpp>
+#include <covkit/core/stream.hpp>
+#include <covkit/model/file_view.hpp>
+
+namespace covkit::detail {
+
+using path_test = std::function<bool(std::string_view path)>;
+
+class report_parser {
+ public:
+  report_parser() = default;
+  report_parser(const report_parser&) = delete;
+  report_parser& operator=(const report_parser&) = delete;
+  virtual ~report_parser() = default;
+
+  /// The record may be empty. It is not called again after an error or the end.
+  virtual result<const file_view*> next(const path_test& wanted) = 0;
+};
+
+class report_reader {
+ public:
+  result<const file_view*> next() {
+    return next_if([](std::string_view) { return true; });
+  }
+
+  /// Skips the files whose path is not `wanted`, without parsing their numbers.
+  /// The last path that `wanted` is asked about is that of the record.
+  result<const file_view*> next_if(const std::function<bool(std::string_view path)>& wanted) {
+    while (!failure_ && !ended_) {
+      result<const file_view*> file = parser_->next(wanted);
+      if (!file) {
+        failure_ = file.error();
+      } else if (*file == nullptr) {
+        ended_ = true;
+      } else if (!(*file)->empty()) {
+        return file;
+      }
+    }
+    if (failure_) return *failure_;
+    return nullptr;
+  }
+
+ protected:
+  explicit report_reader(std::unique_ptr<report_parser> parser) noexcept : parser_(std::move(parser)) {}
+
+  const report_parser& parser() const noexcept { return *parser_; }
+
+ private:
+  std::unique_ptr<report_parser> parser_;
+  std::optional<error> failure_;
+  bool ended_ = false;
+};
+
+}  // namespace covkit::detail
