@@ -28,6 +28,7 @@ endforeach()
 
 add_subdirectory(headers)
 add_subdirectory(release)
+add_subdirectory(tutorial)
 if(COVKIT_BUILD_EXAMPLES AND UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME examples
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/examples.sh ${PROJECT_BINARY_DIR}/examples $<TARGET_FILE:covkit_cli>)

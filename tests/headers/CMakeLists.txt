@@ -15,3 +15,10 @@ add_test(NAME public_names_only
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/public_names_only.cmake)
 add_test(NAME include_order
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/include/covkit -P ${CMAKE_CURRENT_SOURCE_DIR}/include_order.cmake)
+add_test(NAME warning_table
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/warning_table.cmake)
+
+find_package(Python3 3.9 QUIET)
+if(Python3_FOUND)
+  add_test(NAME reference COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/reference.py --check)
+endif()
