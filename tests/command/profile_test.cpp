@@ -38,7 +38,7 @@ TEST_CASE("profile merge: under the name llvm-profdata it takes that tool's spel
     ./llvm-profdata-22 show -text a | cmp - "$P/other/weighted-sparse.proftext"
     ln -s "$COVKIT" llvm-profdata-14; ./llvm-profdata-14 merge run1.profraw -o indexed.profraw
     covkit profile merge run1.profraw --for-llvm 14 -o for-14; cmp for-14 indexed.profraw
-    grep -q 'warning: bad: skipped' warnings
+    grep -q 'warning: bad: .*; skipped' warnings
     ./llvm-profdata-22 -help | grep -q show; ./llvm-profdata-22 --version | grep -q covkit; ./llvm-profdata-22 show -help | grep -q -e --counts)");
 }
 

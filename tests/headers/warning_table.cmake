@@ -23,6 +23,7 @@ list(TRANSFORM flags REPLACE ".*[\" ](--[a-z-]+)\"," "\\1")
 if(NOT "--fail-under" IN_LIST flags)
   message(FATAL_ERROR "found no option table")
 endif()
+list(REMOVE_ITEM flags --text) # Messages name the flag of git and of llvm-profdata.
 list(JOIN flags "|" any_flag)
 file(GLOB_RECURSE headers ${ROOT}/include/covkit/*.hpp)
 foreach(path IN LISTS headers)
