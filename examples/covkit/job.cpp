@@ -114,8 +114,12 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
   COVKIT_ASSIGN(const auto plan, covkit::plan_outputs(settings.output.paths, saving));
 
   settings.load.root = settings.change.root = saving.root;
-  settings.change.with_context = std::any_of(
-      plan.begin(), plan.end(), [](const covkit::planned_output& each) { return each.format.shows_context; });
+  settings.load.test_names = false;
+  for (const covkit::planned_output& each : plan) {
+    settings.change.with_context |= each.format.shows_context;
+    settings.load.test_names |= each.format.shows_test_names;
+  }
+  settings.load.shows_source = saving.show_source || settings.change.with_context;
   settings.change.for_reports = usual == default_output::table || !settings.gates.empty();
   COVKIT_ASSIGN(const covkit::findings found, examine_inputs(settings, inputs));
 

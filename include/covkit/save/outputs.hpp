@@ -44,6 +44,8 @@ struct output_format {
   std::function<result<void>(const output_source&, const std::string& folder)> write_folder = {};
   /// It shows whole files, so it gets findings::in_context where there is one.
   bool shows_context = false;
+  /// If no output does, the inputs may be loaded without their test names, which takes far less memory.
+  bool shows_test_names = true;
 };
 
 /// lcov, lcov1, lcov2, snapshot, cobertura, gcov, sonarqube, text, markdown, github, json, tsv and html.

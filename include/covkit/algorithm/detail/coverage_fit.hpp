@@ -31,12 +31,14 @@ inline fit fit_of_line(const source_version& text, std::uint32_t number) {
 /// GCC gives the line of the name, and LLVM that of the brace, so the name may be anywhere in the function's head.
 inline fit fit_of_function(const source_version& text, const function& key) {
   constexpr std::uint32_t longest_head = 12;
+  constexpr std::size_t longest_line = 1000;  // Minified code has thousands of functions on one line.
   const std::string_view name = without_file_prefix(key.name);
   if (name.starts_with('_') || !std::all_of(name.begin(), name.end(), is_word_part)) return fit::unknown;
   const std::string wanted = concat(' ', name, ' ');
   for (std::uint32_t up = 0; up < std::min(longest_head, key.start_line); ++up) {
     const source_line* const line = text.line(key.start_line - up);
     if (line == nullptr) return text.whole() ? fit::bad : fit::unknown;
+    if (line->plain.size() > longest_line) break;
     const std::string_view plain = trim(line->plain);
     if (has_word(plain, wanted)) return fit::good;
     if (plain.starts_with('@') || plain.starts_with("#[")) break;  // Some tools start a function at its decorator.

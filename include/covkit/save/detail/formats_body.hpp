@@ -95,7 +95,7 @@ inline result<void> as_html(const output_source& from, const std::string& folder
 
 COVKIT_API std::vector<output_format> built_in_outputs() {
   namespace outputs = detail::outputs;
-  return {
+  std::vector<output_format> all = {
       {"lcov", {".info", ".lcov"}, outputs::as_tracefile<>},
       {"lcov1", {".info", ".lcov"}, outputs::as_tracefile<tracefile_dialect::lcov1>},
       {"lcov2", {".info", ".lcov"}, outputs::as_tracefile<tracefile_dialect::lcov2_2>},
@@ -110,6 +110,8 @@ COVKIT_API std::vector<output_format> built_in_outputs() {
       {"tsv", {".tsv"}, outputs::as_tsv},
       {.name = "html", .extensions = {".html", "/"}, .write_folder = outputs::as_html, .shows_context = true},
   };
+  for (output_format& format : all) format.shows_test_names = format.name.starts_with("lcov");
+  return all;
 }
 
 }  // namespace covkit
