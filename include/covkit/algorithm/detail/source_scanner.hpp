@@ -26,7 +26,7 @@ struct language {
   bool braced_functions = false;
 };
 
-inline constexpr language languages[] = {
+inline constexpr language known_languages[] = {
     {"C", source_syntax::c, " c cc cp cpp cxx c++ C cu hip m mm cppm ixx h hh hpp hxx h++ H cuh inl ipp tpp tcc txx ",
      true},
     {"Rust", source_syntax::rust, " rs ", true},
@@ -63,7 +63,7 @@ constexpr bool is_listed(std::string_view word, std::string_view list) noexcept 
 /// An extension that covkit does not know is a language of its own, and its name views `path`.
 constexpr language language_of(std::string_view path) noexcept {
   const std::string_view extension = extension_of(path);
-  for (const language& known : languages) {
+  for (const language& known : known_languages) {
     if (is_listed(extension, known.extensions)) return known;
   }
   return {extension};

@@ -24,7 +24,7 @@ namespace detail::outputs {
 
 template <auto... Dialect>
 result<void> as_tracefile(const output_source& from, output_ref out) {
-  return lcov::write(from.data, out, {.dialect = {Dialect...}, .on_warning = from.options.on_warning});
+  return covkit::lcov::write(from.data, out, {.dialect = {Dialect...}, .on_warning = from.options.on_warning});
 }
 
 inline result<void> as_snapshot(const output_source& from, output_ref out) {
@@ -33,13 +33,13 @@ inline result<void> as_snapshot(const output_source& from, output_ref out) {
 }
 
 inline result<void> as_cobertura(const output_source& from, output_ref out) {
-  return cobertura::write(forget_test_names(from.data), out,
-                          {.root = from.options.root, .on_warning = from.options.on_warning});
+  return covkit::cobertura::write(forget_test_names(from.data), out,
+                                  {.root = from.options.root, .on_warning = from.options.on_warning});
 }
 
 inline result<void> as_gcov(const output_source& from, output_ref out) {
   const report_sources sources(from.options.root, from.options.source_folders);
-  COVKIT_TRY(copy(forget_test_names(from.data).read(), gcov::text_writer(out, {.source = sources})));
+  COVKIT_TRY(copy(forget_test_names(from.data).read(), covkit::gcov::text_writer(out, {.source = sources})));
   sources.warn_of_withheld(from.options.on_warning);
   return {};
 }
@@ -53,14 +53,14 @@ inline result<void> as_text(const output_source& from, output_ref out) {
   const bool to_terminal = from.path == "-";
   const report_sources sources(options.root, options.source_folders);
   const auto withheld = [&sources](std::string_view path) { return sources.withholds(path); };
-  COVKIT_TRY(text::write(from.compared(), out,
-                         {.rows = options.rows,
-                          .order = options.order.value_or(table_order::name),
-                          .width = to_terminal ? options.terminal_width : 0,
-                          .color = to_terminal && options.terminal_color,
-                          .missed_lines = options.missed_lines,
-                          .source = options.show_source ? source_provider(sources) : source_provider(),
-                          .withheld = withheld}));
+  COVKIT_TRY(covkit::text::write(from.compared(), out,
+                                 {.rows = options.rows,
+                                  .order = options.order.value_or(table_order::name),
+                                  .width = to_terminal ? options.terminal_width : 0,
+                                  .color = to_terminal && options.terminal_color,
+                                  .missed_lines = options.missed_lines,
+                                  .source = options.show_source ? source_provider(sources) : source_provider(),
+                                  .withheld = withheld}));
   sources.warn_of_withheld(options.on_warning);
   return {};
 }
@@ -76,19 +76,21 @@ inline result<void> as_markdown(const output_source& from, output_ref out) {
 inline result<void> as_github(const output_source& from, output_ref out) {
   return github::write(from.compared(), out, {from.options.failures});
 }
-inline result<void> as_json(const output_source& from, output_ref out) { return json::write(from.compared(), out); }
+inline result<void> as_json(const output_source& from, output_ref out) {
+  return covkit::json::write(from.compared(), out);
+}
 inline result<void> as_tsv(const output_source& from, output_ref out) { return tsv::write(from.compared(), out); }
 
 inline result<void> as_html(const output_source& from, const std::string& folder) {
   const save_options& options = from.options;
-  html::write_options pages{.title = options.title,
-                            .threads = options.threads,
-                            .on_warning = options.on_warning,
-                            .on_progress = options.on_progress,
-                            .executor = options.executor,
-                            .source_folders = options.source_folders};
+  covkit::html::write_options pages{.title = options.title,
+                                    .threads = options.threads,
+                                    .on_warning = options.on_warning,
+                                    .on_progress = options.on_progress,
+                                    .executor = options.executor,
+                                    .source_folders = options.source_folders};
   if (from.path.ends_with(".html")) pages.index = base_name(from.path);
-  return html::write_folder(from.compared(), folder, pages);
+  return covkit::html::write_folder(from.compared(), folder, pages);
 }
 
 }  // namespace detail::outputs
