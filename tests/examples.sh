@@ -51,7 +51,7 @@ if [ -x "$examples/mpi_merge" ]; then
   # UCX stays on this machine, and off mmap, which the sanitizers hook too. It and hwloc leak at exit.
   export UCX_TLS=self,sm UCX_MEM_EVENTS=no UCX_MEM_MMAP_HOOK_MODE=none ASAN_OPTIONS=detect_leaks=0
   set -- "$data"/lcov/producers/lcov-*.info "$data"/lcov/producers/llvm*.info "$sample"/shard?.info
-  "$covkit" merge "$@" -o one.info
+  "$covkit" merge "$@" -o one.info -o one.covkit
   for profiles in clang-22 clang-18-mcdc clang-23-ir; do
     runs=$data/profiles/$profiles
     "$covkit" profile merge "$runs"/*.profraw "$runs"/*.profraw "$runs"/*.profraw -o "$profiles.profdata"
@@ -59,6 +59,8 @@ if [ -x "$examples/mpi_merge" ]; then
   for ranks in 1 3 4; do
     mpiexec -n "$ranks" "$examples/mpi_merge" many.info "$@"
     cmp many.info one.info
+    mpiexec -n "$ranks" "$examples/mpi_merge" many.covkit "$@"
+    cmp many.covkit one.covkit
     for profiles in clang-22 clang-18-mcdc clang-23-ir; do
       runs=$data/profiles/$profiles
       mpiexec -n "$ranks" "$examples/mpi_merge" many.profdata "$runs"/*.profraw "$runs"/*.profraw "$runs"/*.profraw

@@ -1,7 +1,7 @@
 // Merges on many machines: each rank reads its share of the inputs, and the partial results reduce
 // in a tree. The output is byte for byte that of one process.
 //
-//   mpiexec -n 64 mpi_merge total.info shard*.info
+//   mpiexec -n 64 mpi_merge total.covkit shard*.info
 //   mpiexec -n 64 mpi_merge total.profdata run*.profraw
 #include <algorithm>
 #include <cstdio>
@@ -10,11 +10,12 @@
 
 #include <mpi.h>
 
-#include <covkit/format/lcov/writer.hpp>
 #include <covkit/format/llvm/indexed_writer.hpp>
+#include <covkit/format/snapshot/writer.hpp>
 #include <covkit/io/output_file.hpp>
 #include <covkit/load.hpp>
 #include <covkit/load/profile.hpp>
+#include <covkit/save/outputs.hpp>
 
 namespace {
 
@@ -32,13 +33,20 @@ T or_abort(covkit::result<T> outcome) {
   if constexpr (!std::is_void_v<T>) return std::move(*outcome);
 }
 
-// A partial result travels as the file that it would be.
-std::string sum_of_tracefiles(const names& files, const std::vector<std::string>& partials) {
-  covkit::merger sum(print_warning);
-  or_abort(covkit::feed(or_abort(covkit::load(files, {.allow_empty = true, .on_warning = print_warning})).read(), sum));
-  for (const std::string& bytes : partials) or_abort(covkit::feed(covkit::lcov::reader(bytes), sum));
+// A partial result travels as the file that it would be: a snapshot, or an indexed profile.
+std::string sum_of_coverage(const names& files, const std::vector<std::string>& partials) {
+  std::vector<covkit::input> inputs;
+  inputs.reserve(files.size() + partials.size());
+  for (const std::string& name : files) inputs.push_back({name});
+  for (const std::string& bytes : partials) inputs.push_back({"a partial result", bytes});
+  covkit::snapshot::write_options keeping;
+  const auto on_warning = [&](const covkit::warning& note) {
+    print_warning(note);
+    keeping.warnings.push_back(note);
+  };
+  const covkit::coverage sum = or_abort(covkit::load(inputs, {.allow_empty = true, .on_warning = on_warning}));
   std::string bytes;
-  or_abort(covkit::lcov::write(sum.take(), bytes));
+  or_abort(covkit::snapshot::write(sum, bytes, keeping));
   return bytes;
 }
 
@@ -52,6 +60,17 @@ std::string sum_of_profiles(const names& files, const std::vector<std::string>& 
   std::string bytes;
   or_abort(covkit::llvm::write_indexed(sum.take(), bytes));
   return bytes;
+}
+
+// The name picks the format, as it does for the command.
+void write_total(const std::string& total, const std::string& output) {
+  if (output.ends_with(".profdata")) {
+    return or_abort(covkit::write_file(output, [&](covkit::output_ref out) { return out.write(total); }));
+  }
+  covkit::findings found;
+  const auto keep_warning = [&](const covkit::warning& note) { found.warnings.push_back(note); };
+  found.data = or_abort(covkit::load({{.name = "the total", .bytes = total}}, {.on_warning = keep_warning}));
+  or_abort(covkit::save(found, {output}, {.on_warning = print_warning}));
 }
 
 // MPI counts in int, so bytes go in blocks, and an empty block ends them.
@@ -88,7 +107,7 @@ int main(int argc, char** argv) {
   ranks = std::min(ranks, argc - 2);
 
   if (rank < ranks) {
-    const auto sum_of = output.ends_with(".profdata") ? sum_of_profiles : sum_of_tracefiles;
+    const auto sum_of = output.ends_with(".profdata") ? sum_of_profiles : sum_of_coverage;
     // Shares are runs of the list, and a rank's children follow it, so earlier inputs stay earlier.
     const names share(argv + 2 + inputs * rank / ranks, argv + 2 + inputs * (rank + 1) / ranks);
     std::string total = sum_of(share, {});
@@ -97,8 +116,7 @@ int main(int argc, char** argv) {
       if (rank + gap < ranks) total = sum_of({}, {total, receive_bytes(rank + gap)});
     }
     if (rank != 0) send_bytes(total, rank - gap);
-    if (rank == 0 && total.empty()) or_abort<void>(covkit::error{covkit::error_code::no_data, "the inputs are empty"});
-    if (rank == 0) or_abort(covkit::write_file(output, [&](covkit::output_ref out) { return out.write(total); }));
+    if (rank == 0) write_total(total, output);
   }
   MPI_Finalize();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <covkit/load.hpp>
+#include <covkit/save/outputs.hpp>
 
 #include "support/coverage.hpp"
 
@@ -111,6 +112,17 @@ TEST_CASE("load: a snapshot repeats the warnings that put its counts in doubt, a
   const coverage again = must(load_bytes({stale}, {.on_warning = warnings.handler()}));
   check_contains(warnings.of(warning_kind::stale_profile), "0.covkit: this snapshot was made from");
   CHECK(to_snapshot(again, {.warnings = warnings.all()}) == stale);
+}
+
+TEST_CASE("load: a gate cannot pass on a snapshot that was saved with a doubt") {
+  const scratch_folder folder;
+  const gate any_rate{gate_kind::rate, must(threshold::parse("0"))};
+  const coverage data = parse_tracefile("SF:a\nDA:1,1\nend_of_record\n");
+  for (const std::string_view kind : {warning_kind::stale_profile, warning_kind::counts_without_binary,
+                                      warning_kind::empty_folder, warning_kind::unused_pattern}) {
+    must(save({.data = data, .warnings = {{kind}}}, {folder / "a.covkit"}));
+    CHECK(must(judge(must(examine({folder / "a.covkit"})), {&any_rate, 1})).passed() == !blinds(kind, {&any_rate, 1}));
+  }
 }
 
 }  // namespace load_snapshots_test

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <bit>
 
 #include <covkit/format/snapshot/reader.hpp>
 
@@ -10,7 +10,6 @@ namespace snapshot_test {
 using namespace covkit;
 using namespace testing;
 using detail::concat;
-using detail::load_word;
 using detail::store_word;
 
 result<coverage> read_all(std::string_view bytes, warning_handler on_warning = {}) {
@@ -30,6 +29,16 @@ TEST_CASE("snapshot: the checksum is that of xxhsum -H1") {
   CHECK(detail::xxh64("abc") == 0x44bc2cf5ad770999U);
   CHECK(detail::xxh64("A sentence of more than two stripes, with a tail of eight, four and some bytes.") ==
         0x813774aae76a4dc4U);
+}
+
+TEST_CASE("snapshot: a stored file of version 1 reads as it always has, and is written the same") {
+  const std::string stored = read_data("snapshot/version1.covkit");
+  warning_list warnings;
+  const coverage data = must(read_all(stored, warnings.handler()));
+  std::string text;
+  for (const warning& note : warnings.all()) text += concat("doubt ", note.kind, '\n');
+  CHECK(text + every_field(data) == read_data("snapshot/version1.txt"));
+  CHECK(to_snapshot(data, {.warnings = warnings.all()}) == stored);
 }
 
 TEST_CASE("snapshot: write then read is the identity, at any alignment") {

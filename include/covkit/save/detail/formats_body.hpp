@@ -112,7 +112,9 @@ COVKIT_API std::vector<output_format> built_in_outputs() {
       {"tsv", {".tsv"}, outputs::as_tsv},
       {.name = "html", .extensions = {".html", "/"}, .write_folder = outputs::as_html, .shows_context = true},
   };
-  for (output_format& format : all) format.shows_test_names = format.name.starts_with("lcov");
+  for (output_format& format : all) {
+    format.shows_test_names = format.name.starts_with("lcov") || format.name == "snapshot";
+  }
   return all;
 }
 

@@ -61,10 +61,12 @@ struct doubt {
   std::string_view cause;
 };
 
-/// In the order in which they are stored.
+/// The warnings about inputs that can keep a gate from judging, in the order in which they are stored.
 inline constexpr std::array doubts{
+    doubt{warning_kind::ambiguous_source, "an input whose source names fit several folders"},
     doubt{warning_kind::counts_without_binary, "a profile with counts of functions that none of the binaries had"},
-    doubt{warning_kind::newer_source, "a build that was older than its sources"},
+    doubt{warning_kind::empty_folder, "a folder that held no coverage data"},
+    doubt{warning_kind::skipped, "inputs of which some were bad and were left out"},
     doubt{warning_kind::stale_profile, "a profile of another build of some functions"},
 };
 
