@@ -10,11 +10,13 @@
 
 #include <mpi.h>
 
+#include <covkit/format/llvm/indexed_reader.hpp>
 #include <covkit/format/llvm/indexed_writer.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/io/output_file.hpp>
 #include <covkit/load.hpp>
 #include <covkit/load/profile.hpp>
+#include <covkit/profile/merger.hpp>
 #include <covkit/save/outputs.hpp>
 
 namespace {

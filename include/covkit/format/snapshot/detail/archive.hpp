@@ -185,7 +185,7 @@ class archive {
           std::find_if(doubts.begin(), doubts.end(), [&](const doubt& each) { return each.kind == kind; });
       if (known == doubts.end()) return unsupported(concat("this snapshot has the unknown doubt ", excerpt(kind)));
       warn(options_.on_warning, known->kind,
-           concat("this snapshot was made from ", known->cause, "; the run that read that has the details"),
+           concat("this snapshot was made from ", known->cause, "; see the warnings of the run that made it"),
            {options_.name});
     }
     if (!is_used_up(in)) return damaged("the list of doubts breaks the layout", place.offset);
