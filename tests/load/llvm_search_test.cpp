@@ -43,6 +43,16 @@ TEST_CASE("load: a folder with raw profiles brings its programs and libraries, b
   check_contains(warnings.of("found-binaries"), "found 2 instrumented binaries: ");
 }
 
+TEST_CASE("load: a build folder that is named apart from the profiles is searched, and is not called empty") {
+  const testing::scratch_folder top;
+  for (const std::string name : {"program", "libshapes.so"}) top.write("build/" + name, shared(name));
+  for (const std::string name : {"run1.profraw", "run2.profraw"}) top.write("runs/" + name, shared(name));
+  testing::warning_list warnings;
+  const auto all = must(covkit::load({top / "build", top / "runs"}, {.markers = false, .on_warning = warnings.handler()}));
+  CHECK(testing::points(all) == testing::points(testing::parse_tracefile(shared("expected-22.info"))));
+  CHECK(warnings.of("empty-folder").empty());
+}
+
 TEST_CASE("load: a program brings the libraries beside it and on its run path, and those that they need") {
   const testing::scratch_folder build;
   const std::string app =

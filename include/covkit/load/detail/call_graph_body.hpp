@@ -30,7 +30,7 @@ class graph_loader {
     std::vector<input_entry> named;
     named.reserve(names.size());
     for (const std::string& name : names) named.push_back({name});
-    COVKIT_ASSIGN(files_, input_finder(batch_, {{}, "; name the profiles in it"}).find(std::move(named)));
+    COVKIT_ASSIGN(files_, find_inputs(batch_, {{}, "; name the profiles in it"}, std::move(named)));
     COVKIT_TRY(batch_.run("reading", files_.size(), [this](std::size_t index, batch_task& task) -> result<void> {
       const result<call_graph> part =
           read_call_profile(files_[index], options_.mode, options_.drop_positions, task.reading(files_[index].name()));

@@ -46,6 +46,9 @@ class load_context : public batch {
   const path_rules& rules() const noexcept { return rules_; }
   shared_sum& sum(origin from) noexcept { return from == origin::compiler ? compiled_ : reported_; }
 
+  /// The named folders in which the search found nothing. See input_finder::empty_folders().
+  std::vector<input_entry>* empty_folders = nullptr;
+
   /// Whether any good input named a source file, wanted or not.
   bool saw_path() const noexcept { return saw_path_; }
 

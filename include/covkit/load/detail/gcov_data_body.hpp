@@ -37,7 +37,7 @@ class folder_merger {
   };
 
   result<void> merge(const std::vector<profile_input>& inputs) {
-    COVKIT_ASSIGN(std::vector<input_entry> files, input_finder(batch_, {{".gcda"}}).find(weighted_entries(inputs)));
+    COVKIT_ASSIGN(std::vector<input_entry> files, find_inputs(batch_, {{".gcda"}}, weighted_entries(inputs)));
     COVKIT_TRY(sort_into_objects(std::move(files)));
     COVKIT_TRY(batch_.run("merging", objects_.size(),
                           [this](std::size_t index, batch_task& task) { return read(objects_[index], task); }));

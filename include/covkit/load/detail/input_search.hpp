@@ -42,19 +42,26 @@ class input_finder {
  public:
   input_finder(batch& work, folder_search search) : batch_(work), search_(std::move(search)) {}
 
-  /// A list may name folders, but no further list. An empty folder is a warning, unless there is no file at all.
+  /// A list may name folders, but no further list. An empty folder is an error if there is no file at all.
   result<std::vector<input_entry>> find(std::vector<input_entry> named) {
     for (input_entry& each : named) {
       each.limits = batch_.options().limits;
       const bool is_list = !each.in_memory && names_a_list(each.path);
       COVKIT_TRY(is_list ? add_list(each) : add(std::move(each)));
     }
-    if (files_.empty() && !empty_folders_.empty() && !search_.allow_empty) return empty_folders_.front();
-    for (const error& each : empty_folders_) {
-      if (!batch_.skip(each)) warn(batch_.on_warning(), warning_kind::empty_folder, each.message, each.where);
-    }
+    if (files_.empty() && !empty_folders_.empty() && !search_.allow_empty) return holds_nothing(empty_folders_.front());
     if (searched_ && sources_ > 1) drop_repeats();
     return std::move(files_);
+  }
+
+  /// Each as an entry whose `folder` is set. A format that finds something else in one takes it off this list.
+  std::vector<input_entry>& empty_folders() noexcept { return empty_folders_; }
+
+  void warn_of_empty_folders() {
+    for (const input_entry& folder : empty_folders_) {
+      const error nothing = holds_nothing(folder);
+      if (!batch_.skip(nothing)) warn(batch_.on_warning(), warning_kind::empty_folder, nothing.message, nothing.where);
+    }
   }
 
  private:
@@ -77,18 +84,18 @@ class input_finder {
     if (batch_.options().keep_going)
       walk.on_unlisted = [this](const error& cause) { static_cast<void>(batch_.skip(cause)); };
     COVKIT_ASSIGN(std::vector<std::string> found, find_files(named.path, wanted, walk));
-    if (found.empty()) empty_folders_.push_back(holds_nothing(named.path));
+    if (found.empty()) empty_folders_.emplace_back(named).folder = named.path;
     for (std::string& path : found) files_.emplace_back(named.beside(std::move(path))).folder = named.path;
     return {};
   }
 
-  error holds_nothing(const std::string& folder) const {
+  error holds_nothing(const input_entry& folder) const {
     const std::vector<std::string>& endings = search_.endings;
     std::string text = endings.empty() ? "this is a folder" : "the folder holds no ";
     for (std::size_t i = 0; i < endings.size(); ++i) {
       text += concat(i == 0 ? "" : i + 1 < endings.size() ? ", " : " or ", endings[i]);
     }
-    return {error_code::no_data, concat(text, endings.empty() ? "" : " file", search_.advice), {folder}};
+    return {error_code::no_data, concat(text, endings.empty() ? "" : " file", search_.advice), {folder.path}};
   }
 
   /// A search does not add a file that is there already. One that the user names twice does count twice.
@@ -110,9 +117,16 @@ class input_finder {
   batch& batch_;
   folder_search search_;
   std::vector<input_entry> files_;
-  std::vector<error> empty_folders_;
+  std::vector<input_entry> empty_folders_;
   std::size_t sources_ = 0;
   bool searched_ = false;
 };
+
+inline result<std::vector<input_entry>> find_inputs(batch& work, folder_search search, std::vector<input_entry> named) {
+  input_finder finder(work, std::move(search));
+  result<std::vector<input_entry>> files = finder.find(std::move(named));
+  if (files) finder.warn_of_empty_folders();
+  return files;
+}
 
 }  // namespace covkit::detail

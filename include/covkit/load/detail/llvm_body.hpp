@@ -74,7 +74,15 @@ class llvm_loader {
   result<void> find_more_binaries() {
     binary_finder finder(context_);
     if (binaries_.empty()) {
-      COVKIT_ASSIGN(binaries_, finder.in_folders_of(profiles_));
+      // The build folder may be named apart from the one that has the profiles.
+      std::vector<input_entry>& others = *context_.empty_folders;
+      std::vector<const input_entry*> places = profiles_;
+      for (const input_entry& each : others) places.push_back(&each);
+      COVKIT_ASSIGN(binaries_, finder.in_folders_of(places));
+      std::erase_if(others, [&](const input_entry& folder) {
+        return std::any_of(binaries_.begin(), binaries_.end(),
+                           [&](const input_entry& binary) { return path_below(binary.path, folder.path).has_value(); });
+      });
     }
     COVKIT_ASSIGN(const std::vector<input_entry> libraries, finder.libraries_of(binaries_));
     binaries_.insert(binaries_.end(), libraries.begin(), libraries.end());

@@ -73,7 +73,7 @@ class binary_finder {
  public:
   explicit binary_finder(load_context& context) : context_(context) {}
 
-  /// The instrumented programs and shared libraries in the folders that these profiles were found in.
+  /// The instrumented programs and shared libraries in the folders of these entries.
   result<std::vector<input_entry>> in_folders_of(const std::vector<const input_entry*>& profiles) {
     std::vector<input_entry> files;
     std::set<std::string_view> searched;

@@ -54,6 +54,7 @@ class loader {
       if (read_together == nullptr) continue;
       if (const auto files = members(format); !files.empty()) COVKIT_TRY(read_together(context_, files));
     }
+    finder_.warn_of_empty_folders();
     COVKIT_ASSIGN(coverage all, take_sums(context_, {}));
     for (const input_format& format : table_) {
       const auto read_against = steps_of(format).read_against;
@@ -69,7 +70,7 @@ class loader {
     return options_.exception_branches ? all : drop_exception_branches(all);
   }
 
-  result<void> find(const std::vector<input>& inputs) {
+  folder_search search_for_table() const {
     folder_search search{{},
                          "; name reports such as tracefiles one by one",
                          options_.subfolders,
@@ -78,12 +79,17 @@ class loader {
     for (const input_format& format : table_) {
       search.endings.insert(search.endings.end(), format.endings.begin(), format.endings.end());
     }
+    return search;
+  }
+
+  result<void> find(const std::vector<input>& inputs) {
     std::vector<input_entry> named;
     for (const input& each : inputs) {
       named.push_back({each.name, {}, {}, false, each.test_name, each.base_folder});
       if (each.bytes) named.back().borrow(*each.bytes);
     }
-    COVKIT_ASSIGN(files_, input_finder(context_, std::move(search)).find(std::move(named)));
+    COVKIT_ASSIGN(files_, finder_.find(std::move(named)));
+    context_.empty_folders = &finder_.empty_folders();
     left_.resize(files_.size());
     return {};
   }
@@ -232,6 +238,7 @@ class loader {
   const load_options& options_;
   const input_formats& table_;
   load_context context_;
+  input_finder finder_{context_, search_for_table()};
   std::vector<input_entry> files_;
   std::vector<remainder> left_;
 };

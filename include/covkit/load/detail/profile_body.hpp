@@ -31,16 +31,17 @@ inline result<profile> merge_profile_files(batch& work, const std::vector<profil
     return binaries.empty() ? result<void>() : covmap::correlate(modules, binaries, file);
   };
   COVKIT_ASSIGN(const std::vector<input_entry> files,
-                input_finder(work, {{".profraw", ".proflite"}}).find(weighted_entries(inputs)));
+                find_inputs(work, {{".profraw", ".proflite"}}, weighted_entries(inputs)));
   profile_merger merger({.sparse = options.sparse, .on_warning = work.on_shared_warning()});
   std::atomic<bool> any_good{false};
-  COVKIT_TRY(work.run("merging profiles", files.size(), [&](std::size_t index, batch_task& task) -> result<void> {
+  const auto add = [&](std::size_t index, batch_task& task) -> result<void> {
     const input_entry& from = files[index];
     COVKIT_ASSIGN(const input_file file, from.open(options.mode));
     COVKIT_TRY(add_profile(merger, file.bytes(), task.reading(from.name()), from.weight, index, correlate));
     any_good = true;
     return {};
-  }));
+  };
+  COVKIT_TRY(work.run("merging profiles", files.size(), add));
   if (!any_good) return work.first_skipped_or({error_code::no_data, "found no profile"});
   COVKIT_TRY(merger.finish());
   return merger.take();
