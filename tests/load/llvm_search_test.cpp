@@ -48,7 +48,8 @@ TEST_CASE("load: a build folder that is named apart from the profiles is searche
   for (const std::string name : {"program", "libshapes.so"}) top.write("build/" + name, shared(name));
   for (const std::string name : {"run1.profraw", "run2.profraw"}) top.write("runs/" + name, shared(name));
   testing::warning_list warnings;
-  const auto all = must(covkit::load({top / "build", top / "runs"}, {.markers = false, .on_warning = warnings.handler()}));
+  const auto all =
+      must(covkit::load({top / "build", top / "runs"}, {.markers = false, .on_warning = warnings.handler()}));
   CHECK(testing::points(all) == testing::points(testing::parse_tracefile(shared("expected-22.info"))));
   CHECK(warnings.of("empty-folder").empty());
 }

@@ -183,10 +183,7 @@ class [[nodiscard]] result<void> {
 }  // namespace covkit
 
 /// COVKIT_TRY(sink.finish()): in a function that returns a result, returns the expression's error if it has one.
-#define COVKIT_TRY(...)                                                                             \
-  do {                                                                                              \
-    if (const auto& covkit_outcome = (__VA_ARGS__); !covkit_outcome) return covkit_outcome.error(); \
-  } while (false)
+#define COVKIT_TRY(...) COVKIT_DETAIL_TRY(COVKIT_DETAIL_VALUE(__LINE__), __VA_ARGS__)
 
 /// COVKIT_ASSIGN(const auto size, read_size()): the same, and otherwise assigns the value. It is several statements,
 /// so it needs braces after an `if`, and a line of its own.
@@ -195,5 +192,10 @@ class [[nodiscard]] result<void> {
   if (!COVKIT_DETAIL_VALUE(__LINE__)) return COVKIT_DETAIL_VALUE(__LINE__).error(); \
   target = std::move(*COVKIT_DETAIL_VALUE(__LINE__))
 
+// Each line has a name of its own, so that one inside a lambda inside another shadows nothing.
+#define COVKIT_DETAIL_TRY(outcome, ...)                                        \
+  do {                                                                         \
+    if (const auto& outcome = (__VA_ARGS__); !outcome) return outcome.error(); \
+  } while (false)
 #define COVKIT_DETAIL_VALUE(line) COVKIT_DETAIL_JOIN(covkit_value_, line)
 #define COVKIT_DETAIL_JOIN(a, b) a##b
