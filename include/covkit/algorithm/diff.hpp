@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <covkit/algorithm/detail/adaptors.hpp>
+#include <covkit/algorithm/merge.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/model/coverage.hpp>

@@ -4,6 +4,7 @@
 // file are an error, since its line numbers then mean different things.
 #pragma once
 
+#include <covkit/algorithm/merge.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/model/coverage.hpp>

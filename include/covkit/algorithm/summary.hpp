@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/model/coverage.hpp>
