@@ -42,7 +42,9 @@
 #include <covkit/format/callgrind/writer.hpp>
 #include <covkit/format/cobertura/reader.hpp>
 #include <covkit/format/cobertura/writer.hpp>
+#include <covkit/format/codecov/writer.hpp>
 #include <covkit/format/coveragepy/reader.hpp>
+#include <covkit/format/coveralls/writer.hpp>
 #include <covkit/format/gcov/data_writer.hpp>
 #include <covkit/format/gcov/function_view.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
@@ -76,6 +78,7 @@
 #include <covkit/format/llvm/text_writer.hpp>
 #include <covkit/format/llvm/write_options.hpp>
 #include <covkit/format/llvm_json/reader.hpp>
+#include <covkit/format/llvm_json/writer.hpp>
 #include <covkit/format/snapshot/reader.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/format/unified_diff/reader.hpp>

@@ -6,12 +6,15 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <covkit/core/detail/bytes.hpp>
 #include <covkit/core/detail/code_point.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/core/detail/text.hpp>
@@ -25,6 +28,9 @@ class json_parser {
 
   bool ok() const noexcept { return !failure_; }
   bool at_end() noexcept { return peek() == '\0' && at_ == text_.size(); }
+
+  /// Whether the next value starts with this byte.
+  bool next_is(char first) noexcept { return peek() == first; }
 
   /// For coming back to a value that was skipped.
   std::size_t position() const noexcept { return at_; }
@@ -40,8 +46,9 @@ class json_parser {
   std::optional<std::string_view> next_key() {
     if (!next_in('}')) return std::nullopt;
     const std::string_view key = string();
-    if (!take(':')) expected("\":\"");
-    return ok() ? std::optional(key) : std::nullopt;
+    if (take(':')) return key;
+    expected("\":\"");
+    return std::nullopt;
   }
 
   /// Whether the array has another item, which the caller then reads or skips.
@@ -53,9 +60,13 @@ class json_parser {
       expected("a string");
       return {};
     }
-    const std::string_view raw = string_body();
-    return contains(raw, "\\") ? unescape(raw) : raw;
+    bool has_escapes = false;
+    const std::string_view raw = string_body(has_escapes);
+    return has_escapes ? unescape(raw) : raw;
   }
+
+  /// Ends the life of the strings that had escapes, so that their memory does not grow with the text.
+  void forget_strings() { unescaped_ = {}; }
 
   /// Whether the next value is a number with an exponent, such as 2e+06.
   bool has_exponent() noexcept { return peek_word().find_first_of("eE") != std::string_view::npos; }
@@ -63,42 +74,47 @@ class json_parser {
   /// All 64 bits, which a double would not keep. Any spelling of a whole number will do: 1500, 1500.0 or 1.5e3.
   template <std::integral Number>
   Number integer() {
-    const std::string_view token = peek_word();
-    std::optional<Number> value = parse_number<Number>(token);
-    if (!value) value = parse_number<Number>(as_plain_digits(token));
-    at_ += value ? token.size() : 0;
-    if (!value) expected(std::is_signed_v<Number> ? "an integer" : "an integer that is in range and not negative");
-    return value.value_or(0);
+    peek();
+    const std::size_t stop = std::min<std::size_t>(text_.size(), at_ + std::numeric_limits<Number>::digits10);
+    std::uint64_t value = 0;
+    std::size_t end = at_;
+    for (; end < stop && is_digit(text_[end]); ++end) value = 10 * value + static_cast<unsigned>(text_[end] - '0');
+    if (end == at_ || !ends_word(end)) return spelled_integer<Number>();
+    at_ = end;
+    return static_cast<Number>(value);
   }
 
   bool boolean() {
-    const std::string_view token = peek_word();
-    if (token == "true" || token == "false") {
-      at_ += token.size();
-    } else {
-      expected("true or false");
-    }
-    return token == "true";
+    peek();
+    if (take_word("true")) return true;
+    if (!take_word("false")) expected("true or false");
+    return false;
   }
 
   /// Passes over one value of any kind.
   void skip() {
-    std::string closers;
+    if (const char first = peek(); first != '{' && first != '[') return skip_scalar();
+    closers_.clear();
+    char closer = '\0';
     do {
-      if (!closers.empty() && !(closers.back() == '}' ? next_key().has_value() : next_item())) {
-        closers.pop_back();
-      } else if (const char first = peek(); first == '{' || first == '[') {
-        open(first, {});
-        closers += first == '{' ? '}' : ']';
-        if (closers.size() > deepest_) fail(past_limit("the depth of the JSON", "nesting", deepest_));
+      if (const char first = peek(); first == '{' || first == '[') {
+        ++at_;
+        opened_ = true;
+        closers_.push_back(std::exchange(closer, first == '{' ? '}' : ']'));
+        if (closers_.size() > deepest_) return fail(past_limit("the depth of the JSON", "nesting", deepest_));
       } else {
         skip_scalar();
       }
-    } while (!closers.empty() && ok());
+      while (closer != '\0' && !next_in(closer)) {
+        closer = closers_.back();
+        closers_.pop_back();
+      }
+      if (closer == '}') skip_key();
+    } while (closer != '\0');
   }
 
   /// Does nothing if it has failed already.
-  void fail(error cause) {
+  [[gnu::cold]] void fail(error cause) {
     if (!ok()) return;
     cause.where.offset = at_;
     failure_ = std::move(cause);
@@ -111,7 +127,8 @@ class json_parser {
   }
 
  private:
-  void expected(std::string_view what) {
+  [[gnu::cold]] [[gnu::noinline]] void expected(std::string_view what) {
+    if (!ok()) return;
     const std::string_view rest = trim(text_.substr(at_));
     if (peek_word().size() == rest.size()) {
       return fail({error_code::truncated, concat("truncated: the JSON stops where ", what, " should be")});
@@ -120,24 +137,52 @@ class json_parser {
   }
 
   /// The first byte of the next token, or 0 at the end.
-  char peek() noexcept {
-    while (at_ < text_.size() && is_blank(text_[at_])) ++at_;
-    return at_ < text_.size() ? text_[at_] : '\0';
+  [[gnu::always_inline]] char peek() noexcept {
+    for (; at_ < text_.size(); ++at_) {
+      const char c = text_[at_];
+      if (c > ' ' || !is_blank(c)) return c;
+    }
+    return '\0';
   }
 
-  bool take(char wanted) noexcept {
+  [[gnu::always_inline]] bool take(char wanted) noexcept {
     if (peek() != wanted) return false;
     ++at_;
+    return true;
+  }
+
+  bool ends_word(std::size_t at) const noexcept {
+    if (at == text_.size()) return true;
+    const char c = text_[at];
+    return c == ',' || !(is_digit(c) || is_letter(c) || c == '-' || c == '+' || c == '.');
+  }
+
+  [[gnu::always_inline]] bool take_word(std::string_view word) noexcept {
+    if (text_.size() - at_ < word.size() || std::string_view(text_.data() + at_, word.size()) != word ||
+        !ends_word(at_ + word.size())) {
+      return false;
+    }
+    at_ += word.size();
     return true;
   }
 
   /// A number, true, false or null, or whatever stands in their place.
   std::string_view peek_word() noexcept {
     peek();
-    const auto in_word = [](char c) { return is_digit(c) || is_letter(c) || c == '-' || c == '+' || c == '.'; };
     std::size_t end = at_;
-    while (end < text_.size() && in_word(text_[end])) ++end;
-    return text_.substr(at_, end - at_);
+    while (!ends_word(end)) ++end;
+    return {text_.data() + at_, end - at_};
+  }
+
+  /// For all but a short run of digits.
+  template <std::integral Number>
+  [[gnu::noinline]] Number spelled_integer() {
+    const std::string_view token = peek_word();
+    std::optional<Number> value = parse_number<Number>(token);
+    if (!value) value = parse_number<Number>(as_plain_digits(token));
+    at_ += value ? token.size() : 0;
+    if (!value) expected(std::is_signed_v<Number> ? "an integer" : "an integer that is in range and not negative");
+    return value.value_or(0);
   }
 
   /// "1.5e3" as "1500". The result is no integer if the token is not a whole number.
@@ -162,30 +207,57 @@ class json_parser {
     opened_ = true;
   }
 
-  bool next_in(char closer) {
+  /// After a failure the text is at its end, so this is false.
+  [[gnu::always_inline]] bool next_in(char closer) {
     const bool first = std::exchange(opened_, false);
-    if (!ok() || take(closer)) return false;
-    if (!first && !take(',')) expected(concat("\",\" or \"", closer, '"'));
-    return ok();
+    const char next = peek();
+    if (first && next != closer) return ok();
+    if (next == ',' || next == closer) {
+      ++at_;
+    } else {
+      expected(closer == '}' ? R"("," or "}")" : R"("," or "]")");
+    }
+    return next == ',';
+  }
+
+  /// The first quote or backslash from `from` on, or the end. Most strings are too short for memchr() to pay.
+  std::size_t find_mark(std::size_t from) const noexcept {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    for (; from + 8 <= text_.size(); from += 8) {
+      const auto word = load_word<std::uint64_t>(text_.data() + from);
+      // The lowest byte that is zero gets its top bit set.
+      const auto zeros = [](std::uint64_t bytes) { return (bytes - ones) & ~bytes & ones << 7; };
+      const std::uint64_t marks = zeros(word ^ ones * '"') | zeros(word ^ ones * '\\');
+      if (marks != 0) return from + static_cast<unsigned>(std::countr_zero(marks)) / 8;
+    }
+    while (from < text_.size() && text_[from] != '"' && text_[from] != '\\') ++from;
+    return from;
   }
 
   /// Up to the closing quote, which is consumed too.
-  std::string_view string_body() {
+  std::string_view string_body(bool& has_escapes) {
     const std::size_t start = at_;
-    for (std::size_t end = start; (end = text_.find('"', end)) != std::string_view::npos; ++end) {
-      const std::size_t backslashes = end - 1 - text_.find_last_not_of('\\', end - 1);
-      if (backslashes % 2 != 0) continue;
-      at_ = end + 1;
-      return text_.substr(start, end - start);
+    for (std::size_t end = find_mark(start); end < text_.size(); end = find_mark(end + 2)) {
+      if (text_[end] == '"') {
+        at_ = end + 1;
+        return {text_.data() + start, end - start};
+      }
+      has_escapes = true;
     }
     at_ = text_.size();
     expected("the end of a string");
     return {};
   }
 
-  void skip_scalar() {
-    if (take('"')) {
-      string_body();
+  void skip_key() {
+    if (!next_is('"')) return expected("a string");
+    skip_scalar();
+    if (!take(':')) expected("\":\"");
+  }
+
+  [[gnu::always_inline]] void skip_scalar() {
+    if (bool has_escapes = false; take('"')) {
+      string_body(has_escapes);
       return;
     }
     const std::string_view token = peek_word();
@@ -194,7 +266,7 @@ class json_parser {
     at_ += token.size();
   }
 
-  std::string_view unescape(std::string_view raw) {
+  [[gnu::noinline]] std::string_view unescape(std::string_view raw) {
     constexpr std::string_view letters = "\"\\/bfnrt";
     constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
     std::string plain(take_until(raw, '\\'));
@@ -229,6 +301,7 @@ class json_parser {
   std::uint64_t deepest_;
   std::size_t at_ = 0;
   bool opened_ = false;  // Nothing has been read since an opening bracket.
+  std::string closers_;  // Of the values that skip() is inside.
   string_arena unescaped_;
   std::optional<error> failure_;
 };

@@ -12,15 +12,12 @@ namespace covkit::detail {
 class json_report : public json_parser {
  public:
   json_report(std::string_view text, read_options options)
-      : json_parser(text, options.limits.nesting), whole_(text), options_(std::move(options)) {
+      : json_parser(text, options.limits.nesting), options_(std::move(options)) {
     seek(text.size() - without_bom(text).size());
   }
 
   const read_options& options() const noexcept { return options_; }
   result<void> status() const { return check(options_.name); }
-
-  /// Whether the next value starts with this byte.
-  bool next_is(char first) noexcept { return !at_end() && whole_[position()] == first; }
 
   /// Passes over the next value if it is null.
   bool take_null() {
@@ -65,7 +62,6 @@ class json_report : public json_parser {
   void lacks(std::string_view what) { fail({error_code::malformed, concat("expected ", what, " to end here")}); }
 
  private:
-  std::string_view whole_;
   read_options options_;
 };
 

@@ -60,6 +60,8 @@ class xml_parser {
 
   /// The element that just started or ended.
   std::string_view name() const noexcept { return name_; }
+  /// How much of the text has not been read.
+  std::size_t unread() const noexcept { return rest_.size(); }
   /// How many elements are open.
   std::size_t depth() const noexcept { return open_.size(); }
 
@@ -150,11 +152,26 @@ class xml_parser {
       skip_blanks();
       closes_itself_ = consume(rest_, "/>");
       if (closes_itself_ || consume(rest_, ">")) break;
-      COVKIT_TRY(read_attribute());
+      if (!take_plain_attribute()) COVKIT_TRY(read_attribute());
     }
     open_.push_back(name_);
     has_root_ = true;
     return xml_event::start;
+  }
+
+  /// For `name="value"`, which is nearly all that a report is made of.
+  bool take_plain_attribute() {
+    const char* const start = rest_.data();
+    const char* const end = start + rest_.size();
+    const char* equals = start;
+    while (equals != end && is_letter(*equals)) ++equals;
+    if (equals == start || end - equals < 2 || equals[0] != '=' || equals[1] != '"') return false;
+    const char* quote = equals + 2;
+    while (quote != end && *quote != '"') ++quote;
+    if (quote == end) return false;
+    attributes_.emplace_back() = {{start, equals}, {equals + 2, quote}};
+    rest_ = {quote + 1, end};
+    return true;
   }
 
   result<void> read_attribute() {
@@ -199,6 +216,9 @@ class xml_parser {
 
   /// Line ends become one line feed, and within an attribute all white space becomes a space.
   result<std::string> decode(std::string_view raw, bool in_attribute) {
+    if (std::none_of(raw.begin(), raw.end(), [](char c) { return c == '&' || (c != ' ' && is_blank(c)); })) {
+      return std::string(raw);
+    }
     std::string out;
     while (!raw.empty()) {
       char c = raw.front();

@@ -48,7 +48,8 @@ struct output_format {
   bool shows_test_names = true;
 };
 
-/// lcov, lcov1, lcov2, snapshot, cobertura, gcov, sonarqube, text, markdown, github, json, tsv and html.
+/// lcov, lcov1, lcov2, snapshot, cobertura, gcov, sonarqube, text, markdown, github, json, llvm-json,
+/// coveralls, codecov, tsv and html.
 COVKIT_API std::vector<output_format> built_in_outputs();
 
 struct save_options {

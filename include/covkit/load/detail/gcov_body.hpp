@@ -16,6 +16,7 @@
 #include <covkit/format/gcov/text_reader.hpp>
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/gcov_pairs.hpp>
+#include <covkit/load/detail/gcov_streams.hpp>
 #include <covkit/load/detail/report_kinds.hpp>
 #include <covkit/load/gcov.hpp>
 
@@ -124,10 +125,11 @@ inline std::vector<std::size_t> largest_first(const std::vector<object_files>& o
 }  // namespace gcov
 
 inline bool is_gcov_file(std::string_view bytes) {
-  return gcov::has_magic(bytes, gcov::notes_magic) || gcov::has_magic(bytes, gcov::data_magic);
+  return gcov::has_magic(bytes, gcov::notes_magic) || gcov::has_magic(bytes, gcov::data_magic) || gcov::has_magic(bytes, gcov::stream_magic);
 }
 
-inline result<void> load_gcov(load_context& context, const std::vector<input_entry>& files) {
+inline result<void> load_gcov(load_context& context, const std::vector<input_entry>& named) {
+  COVKIT_ASSIGN(const std::vector<input_entry> files, gcov::unpack_streams(context, named));
   const gcov_objects wanted = context.options().objects;
   gcov::file_pairer pairs(files, wanted != gcov_objects::baseline);
   for (const error& each : pairs.unpaired) COVKIT_TRY(context.skip(each));

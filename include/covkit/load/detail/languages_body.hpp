@@ -29,6 +29,11 @@ inline load_task& task_of(input_reading& input) noexcept { return task_reading::
 inline result<void> read_report(input_reading& input, report_reader& records,
                                 input_scope::module_finder in_module = {}) {
   load_task& task = task_of(input);
+  const input_file& file = task_reading::of(input).file();
+  parser_of(records).on_passed = [&task, &file, released = std::size_t{0}](std::size_t offset) mutable {
+    file.release(file.bytes().substr(released, offset - released));
+    task.reached(released = offset, file.bytes().size());
+  };
   if (!task.is_survey()) task.scope()->in_module = std::move(in_module);
   result<void> outcome = task.read(records, origin::report);
   if (!task.is_survey()) task.scope()->in_module = {};

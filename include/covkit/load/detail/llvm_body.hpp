@@ -15,6 +15,7 @@
 
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/llvm_search.hpp>
+#include <covkit/load/detail/thin_archive.hpp>
 #include <covkit/load/llvm.hpp>
 #include <covkit/resolve/detail/profile_inputs.hpp>
 #include <covkit/resolve/detail/work.hpp>
@@ -164,6 +165,7 @@ class llvm_loader {
   covmap::lazy_input lazy(const input_entry& from) const {
     return {from.name(), [&from, mode = options_.mode]() -> result<covmap::held_bytes> {
               COVKIT_ASSIGN(input_file file, from.open(mode));
+              COVKIT_ASSIGN(file, with_members(std::move(file), from, mode));
               const auto held = std::make_shared<const input_file>(std::move(file));
               return covmap::held_bytes{held->bytes(), held};
             }};

@@ -3,6 +3,7 @@
 // The parser behind a reader is private to its body, so that the reader's header is cheap to include.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -27,6 +28,18 @@ class report_parser {
 
   /// The record may be empty. It is not called again after an error or the end.
   virtual result<const file_view*> next(const path_test& wanted) = 0;
+
+  /// Hears, every few megabytes, how much of the text is done with. That part must stay readable.
+  std::function<void(std::size_t offset)> on_passed;
+
+ protected:
+  void passed(std::size_t offset) {
+    constexpr std::size_t step = std::size_t{4} << 20;
+    if (on_passed && offset >= told_ + step) on_passed(told_ = offset);
+  }
+
+ private:
+  std::size_t told_ = 0;
 };
 
 class report_reader {
@@ -58,6 +71,8 @@ class report_reader {
   const report_parser& parser() const noexcept { return *parser_; }
 
  private:
+  friend report_parser& parser_of(report_reader& reader) noexcept { return *reader.parser_; }
+
   std::unique_ptr<report_parser> parser_;
   std::optional<error> failure_;
   bool ended_ = false;

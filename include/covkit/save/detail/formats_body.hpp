@@ -6,8 +6,11 @@
 
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/format/cobertura/writer.hpp>
+#include <covkit/format/codecov/writer.hpp>
+#include <covkit/format/coveralls/writer.hpp>
 #include <covkit/format/gcov/text_writer.hpp>
 #include <covkit/format/lcov/writer.hpp>
+#include <covkit/format/llvm_json/writer.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/report/github.hpp>
@@ -42,6 +45,20 @@ inline result<void> as_gcov(const output_source& from, output_ref out) {
   COVKIT_TRY(copy(forget_test_names(from.data).read(), covkit::gcov::text_writer(out, {.source = sources})));
   sources.warn_of_withheld(from.options.on_warning);
   return {};
+}
+
+inline result<void> as_llvm_json(const output_source& from, output_ref out) {
+  return llvm_json::write(from.data, out, {.on_warning = from.options.on_warning});
+}
+
+inline result<void> as_coveralls(const output_source& from, output_ref out) {
+  const save_options& options = from.options;
+  return coveralls::write(from.data, out,
+                          {options.root, report_sources(options.root, options.source_folders), options.on_warning});
+}
+
+inline result<void> as_codecov(const output_source& from, output_ref out) {
+  return codecov::write(from.data, out, {from.options.root, from.options.on_warning});
 }
 
 inline result<void> as_sonarqube(const output_source& from, output_ref out) {
@@ -109,6 +126,9 @@ COVKIT_API std::vector<output_format> built_in_outputs() {
       {"markdown", {".md"}, outputs::as_markdown},
       {"github", {".txt"}, outputs::as_github},
       {"json", {".json"}, outputs::as_json},
+      {"llvm-json", {".json"}, outputs::as_llvm_json},
+      {"coveralls", {".json"}, outputs::as_coveralls},
+      {"codecov", {".json"}, outputs::as_codecov},
       {"tsv", {".tsv"}, outputs::as_tsv},
       {.name = "html", .extensions = {".html", "/"}, .write_folder = outputs::as_html, .shows_context = true},
   };

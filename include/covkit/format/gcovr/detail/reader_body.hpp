@@ -58,6 +58,8 @@ class parser final : public report_parser {
   bool read_file(const path_test& wanted) {
     builder_.start({});
     texts_ = {};
+    json_.forget_strings();
+    passed(json_.position());
     std::optional<bool> keep;
     bool has_lines = false;
     for (json_.open_object(); const auto key = json_.next_key();) {

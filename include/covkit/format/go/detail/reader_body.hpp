@@ -49,7 +49,7 @@ inline std::optional<block> parse_block(std::string_view rest) noexcept {
 class parser final : public report_parser {
  public:
   parser(std::string_view text, read_options options)
-      : rest_(text), options_(std::move(options)), budget_(options_.limits, text.size()) {}
+      : size_(text.size()), rest_(text), options_(std::move(options)), budget_(options_.limits, text.size()) {}
 
   result<const file_view*> next(const path_test& wanted) override {
     if (line_ == 0) COVKIT_TRY(read_all(wanted));
@@ -62,7 +62,7 @@ class parser final : public report_parser {
 
  private:
   struct source {
-    std::string_view recorded;
+    std::string recorded;
     std::string path;
     bool is_wanted = false;
     /// Each once, so memory does not grow with the copies that -coverpkg makes.
@@ -74,8 +74,11 @@ class parser final : public report_parser {
     source* file = nullptr;
     do {
       ++line_;
-      const bool is_last = !contains(rest_, "\n");
-      const std::string_view row = trim(without_bom(take_until(rest_, '\n')));
+      passed(size_ - rest_.size());
+      const std::size_t left = rest_.size();
+      const std::string_view whole_row = take_until(rest_, '\n');
+      const bool is_last = whole_row.size() == left;
+      const std::string_view row = trim(without_bom(whole_row));
       if (row.empty()) continue;
       if (!has_mode_ || row.starts_with("mode:")) {
         COVKIT_TRY(read_mode(row, is_last));
@@ -112,7 +115,7 @@ class parser final : public report_parser {
     const auto known = by_path_.find(hash, [&](std::size_t at) { return files_[at].recorded == recorded; });
     if (known) return files_[*known];
     by_path_.insert(hash, files_.size());
-    files_.push_back({recorded, fold_path(recorded)});
+    files_.push_back({std::string(recorded), fold_path(recorded)});
     files_.back().is_wanted = wanted(files_.back().path);
     return files_.back();
   }
@@ -161,6 +164,7 @@ class parser final : public report_parser {
   static constexpr std::string_view mode_shape = R"("mode: set", "mode: count" or "mode: atomic")";
   static constexpr std::string_view block_shape = "a block such as \"example.org/a.go:4.31,5.15 1 1\"";
 
+  std::size_t size_;
   std::string_view rest_;
   read_options options_;
   declared_budget budget_;

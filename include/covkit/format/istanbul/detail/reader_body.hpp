@@ -25,6 +25,8 @@ class parser final : public report_parser {
     if (!std::exchange(opened_, true)) json_.open_object();
     while (const auto key = json_.next_key()) {
       path_ = fold_path(*key);
+      json_.forget_strings();
+      passed(json_.position());
       if (path_.empty()) json_.lacks("the path of a source file");
       if (!json_.ok() || !wanted(path_)) {
         json_.skip();

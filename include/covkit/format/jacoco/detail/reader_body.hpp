@@ -21,7 +21,7 @@ namespace covkit::detail::jacoco_xml {
 class parser final : public report_parser {
  public:
   parser(std::string_view text, read_options options)
-      : options_(std::move(options)), budget_(options_.limits, text.size()), xml_(text, options_) {}
+      : size_(text.size()), options_(std::move(options)), budget_(options_.limits, text.size()), xml_(text, options_) {}
 
   const jacoco::reader::listing& current() const noexcept { return current_; }
 
@@ -65,6 +65,7 @@ class parser final : public report_parser {
   };
 
   result<void> read_package(const path_test& wanted) {
+    passed(size_ - xml_.unread());
     files_.clear();
     by_path_.clear();
     names_ = {};
@@ -182,6 +183,7 @@ class parser final : public report_parser {
     return builder_.finish(options_.on_warning);
   }
 
+  std::size_t size_;
   read_options options_;
   declared_budget budget_;
   std::uint64_t declared_ = 0;

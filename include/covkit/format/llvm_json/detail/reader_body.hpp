@@ -45,7 +45,7 @@ class parser final : public report_parser {
   };
 
   struct source {
-    std::string_view recorded;
+    std::string recorded;
     std::string path;
     columns points = {};
     std::optional<std::uint64_t> branch_total = {};
@@ -77,6 +77,7 @@ class parser final : public report_parser {
   }
 
   void read_file(const path_test& wanted) {
+    passed(json_.position());
     source file;
     std::vector<listed_condition> conditions;
     std::optional<bool> keep;
@@ -117,9 +118,12 @@ class parser final : public report_parser {
   void read_functions() {
     const auto wanted = [this](std::string_view path) { return find(path) != nullptr; };
     for (json_.open_array(); json_.next_item();) {
+      json_.forget_strings();
+      passed(json_.position());
       const std::optional<std::string_view> path = function_.read(json_, wanted);
       source* const file = path ? find(*path) : nullptr;
       if (file == nullptr) continue;
+      function_.key.name = texts_.keep(function_.key.name);
       file->points.functions.push(function_.key, function_.calls);
       const std::uint64_t start = std::uint64_t{function_.key.start_line} << 32 | function_.key.start_column;
       const auto known = file->by_start.find(start, [&](std::size_t at) { return file->written[at].start == start; });
