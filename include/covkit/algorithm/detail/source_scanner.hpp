@@ -1,4 +1,4 @@
-// Tells the language of a source file from its name, and blanks its comments and strings.
+// Blanks the comments and strings of a source file.
 //
 // Blanking keeps every offset and line number. It never fails: a comment or a long string that is left open runs to
 // the end of the text, and a short string to the end of its line. Time is linear in the text.
@@ -9,65 +9,11 @@
 #include <string>
 #include <string_view>
 
-#include <covkit/core/detail/path.hpp>
+#include <covkit/core/detail/languages.hpp>
 
 namespace covkit::detail {
 
-/// How a language writes comments and strings. `hash` is Python's way, which Ruby, Perl and the shells are close to.
-enum class source_syntax : std::uint8_t { unknown, c, rust, go, java, javascript, hash };
-
-struct language {
-  /// One for all files that one tool measures together, such as those of C, C++ and CUDA.
-  std::string_view name = {};
-  source_syntax syntax = source_syntax::unknown;
-  /// Each between two spaces.
-  std::string_view extensions = {};
-  /// All code that runs is in function bodies, in braces.
-  bool braced_functions = false;
-};
-
-inline constexpr language known_languages[] = {
-    {"C", source_syntax::c, " c cc cp cpp cxx c++ C cu hip m mm cppm ixx h hh hpp hxx h++ H cuh inl ipp tpp tcc txx ",
-     true},
-    {"Rust", source_syntax::rust, " rs ", true},
-    {"Go", source_syntax::go, " go ", true},
-    {"Java", source_syntax::java, " java ", true},
-    {"Kotlin", source_syntax::java, " kt "},
-    {"Scala", source_syntax::java, " scala "},
-    {"C#", source_syntax::java, " cs "},
-    {"Swift", source_syntax::java, " swift "},
-    {"JavaScript", source_syntax::javascript, " js mjs cjs jsx ts mts cts tsx "},
-    {"Python", source_syntax::hash, " py "},
-    {"Ruby", source_syntax::hash, " rb "},
-    {"Perl", source_syntax::hash, " pl pm "},
-    {"shell", source_syntax::hash, " sh bash "},
-};
-
-/// Without the dot. Empty if there is none.
-constexpr std::string_view extension_of(std::string_view path) noexcept {
-  const std::string_view name = base_name(path);
-  const std::size_t dot = name.rfind('.');
-  return dot == std::string_view::npos || dot == 0 ? std::string_view() : name.substr(dot + 1);
-}
-
 constexpr bool is_word_part(char c) noexcept { return is_letter(c) || is_digit(c) || c == '_'; }
-
-/// Whether `word` is in a list such as " a b c ".
-constexpr bool is_listed(std::string_view word, std::string_view list) noexcept {
-  for (std::size_t at = 0; !word.empty() && (at = list.find(word, at + 1)) != std::string_view::npos;) {
-    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
-  }
-  return false;
-}
-
-/// An extension that covkit does not know is a language of its own, and its name views `path`.
-constexpr language language_of(std::string_view path) noexcept {
-  const std::string_view extension = extension_of(path);
-  for (const language& known : known_languages) {
-    if (is_listed(extension, known.extensions)) return known;
-  }
-  return {extension};
-}
 
 enum class blanking : bool { comments, comments_and_strings };
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <string_view>
 
+#include <covkit/core/detail/languages.hpp>
 #include <covkit/core/detail/text.hpp>
 
 namespace covkit::detail {
@@ -12,20 +14,13 @@ namespace covkit::detail {
 /// Whether a relative path is, or passes through, something like ".env" or ".git".
 constexpr bool is_hidden(std::string_view path) noexcept { return path.starts_with('.') || contains(path, "/."); }
 
+/// In either case, as Fortran has both ".f90" and ".F90".
 inline bool is_source_extension(std::string_view extension) {
-  // What compilers and coverage tools measure. Formats that hold settings or keys, such as JSON or YAML, are not here.
-  constexpr std::string_view known =
-      " c cc cp cpp cxx c++ h hh hp hpp hxx h++ inl ipp tpp tcc txx icc inc def cppm ixx ccm cxxm ino moc i ii "
-      " m mm cu cuh hip cl ispc s asm l ll lex y yy ypp rl re gperf td "
-      " f for ftn fpp f77 f90 f95 f03 f08 ada adb ads d di mod cob cbl pas "
-      " rs go swift zig nim vala vapi cr jl hs ml mli erl ex exs "
-      " java kt kts scala groovy clj cs fs vb dart "
-      " js jsx mjs cjs ts tsx mts cts vue svelte coffee "
-      " py pyx pxd pxi rb pl pm php lua r tcl sh bash sol v sv svh vhd vhdl ";
-  std::string word = concat(' ', extension, ' ');
+  std::string word(extension);
   constexpr char case_bit = 0x20;
   for (char& c : word) c = is_letter(c) ? static_cast<char>(c | case_bit) : c;
-  return !extension.empty() && !contains(extension, " ") && contains(known, word);
+  const auto has_it = [&](const language& each) { return is_listed(word, each.extensions); };
+  return !contains(word, " ") && std::any_of(std::begin(known_languages), std::end(known_languages), has_it);
 }
 
 /// Hidden folders on the way are fine, since package managers keep sources in them.
