@@ -49,6 +49,10 @@ TEST_CASE("load: a kind of file that covkit does not read is named, and damage i
       {R"({"result":[{"scriptId":"4","url":"file:///a.js","functions":[]}]})", "c8 report"},
       {"\x01\xc0\xc0\x10\x07\x10", "jacococli.jar report"},
       {"\0cvm\x01\0\0\0"sv, "go tool covdata textfmt"},
+      {R"({"a.dll":{"A.cs":{"A":{"A::F()":{"Lines":{"3":1}}}}}})", "Coverlet"},
+      {R"({"files":[{"path":["a.rs"],"content":"","traces":[]}]})", "tarpaulin"},
+      {R"({"coveredLines":1,"targets":[{"executableLines":2}]})", "xccov"},
+      {"main:184:0\n 1: 4\n 2: 180\n", "a sample profile"},
       {R"({"name":"app","version":1})", R"(its keys start with "name", "version")"},
       {"<project/>", "found the root element \"project\""}};
   for (const auto& each : cases) check_fails(from_bytes(each[0]), error_code::unsupported, each[1]);

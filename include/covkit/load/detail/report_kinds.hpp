@@ -29,6 +29,7 @@ struct json_sign {
 };
 
 inline constexpr std::string_view name_the_inputs = "name the inputs that it was made from";
+inline constexpr std::string_view ask_for_another = "have its tool write Cobertura XML or a tracefile";
 
 // Keys may come in any order, so a format has a sign in each of its large members.
 inline constexpr json_sign json_signs[] = {
@@ -51,6 +52,10 @@ inline constexpr json_sign json_signs[] = {
     {"pct", 3, {{}, "Istanbul's summary, which has no lines", "name the coverage-final.json of the reporter \"json\""}},
     {"gcovr/summary_format_version", 1, {{}, "gcovr's summary, which has no lines", "use gcovr --json"}},
     {"simplecov_version", 2, {{}, "a report of SimpleCov", "have simplecov-lcov write a tracefile"}},
+    {"Lines", 5, {{}, "Coverlet's own JSON", ask_for_another}},
+    {"traces", 3, {{}, "the JSON of tarpaulin", ask_for_another}},
+    {"executableLines", 1, {{}, "a summary of xccov, which has no lines", "name the binary and its .profdata"}},
+    {"executableLines", 3, {{}, "a summary of xccov, which has no lines", "name the binary and its .profdata"}},
     {"source_files", 1, {{}, "an upload for Coveralls", name_the_inputs}},
 };
 
@@ -90,7 +95,7 @@ struct xml_sign {
 inline constexpr std::string_view merge_to_cobertura = "convert it with dotnet-coverage merge -f cobertura";
 
 inline constexpr xml_sign xml_signs[] = {
-    {"coverage", "project", {{}, "a Clover report", "have its tool write Cobertura XML or a tracefile"}},
+    {"coverage", "project", {{}, "a Clover report", ask_for_another}},
     {"coverage", "file", {{}, "a report for SonarQube", name_the_inputs}},
     {"coverage", {}, {"cobertura"}},
     {"report", "stats", {{}, "a report of EMMA"}},
