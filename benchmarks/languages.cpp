@@ -1,7 +1,14 @@
 // Reading the reports of other languages and tools. Each is a real sample whose files are repeated under other names,
-// to 4 MB. Small files are the hard case, since the work for each file weighs most.
+// to 4 and to 40 MB. Small files are the hard case, since the work for each file weighs most.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <benchmark/benchmark.h>
 
@@ -25,16 +32,16 @@ struct recipe {
   std::string_view name;
 };
 
-std::string enlarge(const recipe& how) {
+std::string enlarge(const recipe& how, std::size_t size, bool renamed) {
   const auto file = covkit::input_file::open(COVKIT_SOURCE_DIR "/tests/data/languages/" + std::string(how.file));
   if (!file) return {};
   const std::string_view whole = file->bytes();
   const std::size_t start = whole.find(how.head) + how.head.size();
   const std::size_t end = whole.rfind(how.tail);
   std::string text(whole.substr(0, start));
-  for (int copy = 0; text.size() < 4'000'000; ++copy) {
+  for (int copy = 0; text.size() < size; ++copy) {
     std::string part(whole.substr(start, end - start));
-    for (std::size_t at = 0; (at = part.find(how.name, at)) != std::string::npos;) {
+    for (std::size_t at = 0; renamed && (at = part.find(how.name, at)) != std::string::npos;) {
       part.insert(at += how.name.size(), std::to_string(copy));
     }
     text.append(copy == 0 ? "" : how.separator).append(part);
@@ -42,9 +49,26 @@ std::string enlarge(const recipe& how) {
   return text.append(whole.substr(end));
 }
 
+#ifdef __GLIBC__
+/// The most that the reader holds between two records.
+template <class Reader>
+double heap_kilobytes(const std::string& text) {
+  const auto in_use = [] {
+    const auto heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+  };
+  const std::size_t before = in_use();
+  std::size_t most = before;
+  Reader from(text);
+  for (auto file = from.next(); file && *file != nullptr; file = from.next()) most = std::max(most, in_use());
+  return static_cast<double>(most - before) / 1000;
+}
+#endif
+
 template <class Reader>
 void read_all(benchmark::State& state, const recipe& how) {
-  const std::string text = enlarge(how);
+  const std::size_t size = static_cast<std::size_t>(state.range(0)) * 1'000'000;
+  const std::string text = enlarge(how, size, true);
   while (state.KeepRunning()) {
     for (Reader from(text);;) {
       const auto file = from.next();
@@ -53,36 +77,41 @@ void read_all(benchmark::State& state, const recipe& how) {
     }
   }
   state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(text.size()));
+#ifdef __GLIBC__
+  state.counters["heap_kB"] = heap_kilobytes<Reader>(text);
+  state.counters["same_files_kB"] = heap_kilobytes<Reader>(enlarge(how, size, false));
+#endif
 }
 
 void read_go(benchmark::State& state) {
   read_all<covkit::go::reader>(state, {"go/cover.out", "mode: set\n", "\n", "\n", "org/grade"});
 }
-BENCHMARK(read_go);
+BENCHMARK(read_go)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_jacoco(benchmark::State& state) {
   read_all<covkit::jacoco::reader>(state, {"jacoco/jacoco.xml", "name=\"till\">", "</report>", "", "example/till"});
 }
-BENCHMARK(read_jacoco);
+BENCHMARK(read_jacoco)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_istanbul(benchmark::State& state) {
   read_all<covkit::istanbul::reader>(state, {"istanbul/coverage-final.json", "{", "}", ",", "/project"});
 }
-BENCHMARK(read_istanbul);
+BENCHMARK(read_istanbul)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_llvm_json(benchmark::State& state) {
   read_all<covkit::llvm_json::reader>(state, {"llvm-json/instances.json", "[", "],\"type\"", ",", "/project"});
 }
-BENCHMARK(read_llvm_json);
+BENCHMARK(read_llvm_json)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_gcovr(benchmark::State& state) {
   read_all<covkit::gcovr::reader>(state, {"gcovr/coverage.json", "[", "]", ",", "\"src"});
 }
-BENCHMARK(read_gcovr);
+BENCHMARK(read_gcovr)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_coveragepy(benchmark::State& state) {
-  read_all<covkit::coveragepy::reader>(state, {"coveragepy/coverage.json", "\"files\": {", "}, \"totals\"", ",", "stock"});
+  read_all<covkit::coveragepy::reader>(state,
+                                       {"coveragepy/coverage.json", "\"files\": {", "}, \"totals\"", ",", "stock"});
 }
-BENCHMARK(read_coveragepy);
+BENCHMARK(read_coveragepy)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 }  // namespace languages_benchmark

@@ -40,7 +40,8 @@ std::string lines(const coverage& data) {
   std::string text;
   for (const file_view& file : data.files()) {
     if (!file.test_name.empty()) text += concat(file.test_name, ": ");
-    for (std::size_t i = 0; i < file.lines.size(); ++i) text += concat(file.lines.keys[i], '=', file.lines.counts[i], ' ');
+    for (std::size_t i = 0; i < file.lines.size(); ++i)
+      text += concat(file.lines.keys[i], '=', file.lines.counts[i], ' ');
   }
   return text;
 }
@@ -94,14 +95,16 @@ TEST_CASE("istanbul: lines are those of nyc's tracefile, and totals those of its
 TEST_CASE("istanbul: namesakes and statements of one extent count apart, whatever the order of the keys") {
   const std::string at = R"({"start":{"line":2,"column":0},"end":{"line":2,"column":null}})";
   const std::string area = concat(R"({"name":"area","decl":)", at, ",\"loc\":", at, '}');
-  const std::string maps = concat(R"("statementMap":{"9":)", at, R"(,"10":)", at, R"(},"fnMap":{"0":)", area, R"(,"1":)", area, '}');
+  const std::string maps =
+      concat(R"("statementMap":{"9":)", at, R"(,"10":)", at, R"(},"fnMap":{"0":)", area, R"(,"1":)", area, '}');
   warning_list heard;
   const coverage data = must(read<istanbul::reader>(
       concat(R"({"a.ts":{"s":{"10":3,"9":-1},"f":{"0":1,"1":null},)", maps, "}}"), heard.handler()));
   CHECK(figures(data) == "1/1 1/2 0/0 1/2");
   CHECK(lines(data) == "2=3 ");
   CHECK_FALSE(heard.of(warning_kind::negative_count).empty());
-  check_fails(read<istanbul::reader>(concat(R"({"a.ts":{"s":{"9":1},)", maps, "}}")), error_code::malformed, "same keys");
+  check_fails(read<istanbul::reader>(concat(R"({"a.ts":{"s":{"9":1},)", maps, "}}")), error_code::malformed,
+              "same keys");
 }
 
 TEST_CASE("llvm-json: lines are those of the lcov export, and regions and branches those of the totals") {
@@ -135,7 +138,9 @@ TEST_CASE("gcovr: totals are those of its summary, and what it excluded is left 
 TEST_CASE("coverage.py: contexts are test names, and totals are still those of its summary") {
   const coverage data = must(read<coveragepy::reader>(sample("coveragepy/coverage.json")));
   CHECK(figures(data) == "19/21 5/5 5/8 0/0");
-  check_contains(lines(data), "4=1 5=0 6=0 7=0 8=0 9=0 10=0 13=1 14=0 15=0 16=0 17=0 test_stock.Take.test_all: 5=1 7=1 8=1 9=1 10=1 ");
+  check_contains(
+      lines(data),
+      "4=1 5=0 6=0 7=0 8=0 9=0 10=0 13=1 14=0 15=0 16=0 17=0 test_stock.Take.test_all: 5=1 7=1 8=1 9=1 10=1 ");
   CHECK(data.find("stock.py")[1].functions.keys[0] == function{"take", 4, 10});
 }
 
@@ -194,7 +199,10 @@ constexpr std::string_view two_tests =
 TEST_CASE("codecov: a file is listed once, by its path from the root") {
   std::string text;
   must(codecov::write(parse_tracefile(two_tests), text, {.root = "/top"}));
-  CHECK(text == "{\"coverage\":{\n" R"("a\"b.c":{"1":7,"2":"1/2","3":0,"4":true})" "\n}}\n");
+  CHECK(text ==
+        "{\"coverage\":{\n"
+        R"("a\"b.c":{"1":7,"2":"1/2","3":0,"4":true})"
+        "\n}}\n");
 }
 
 TEST_CASE("coveralls: a file has its digest, an item for every line, and four numbers for each branch") {
@@ -202,9 +210,13 @@ TEST_CASE("coveralls: a file has its digest, an item for every line, and four nu
   const auto source = [](std::string_view) { return "a\nb\nc\nd\ne"; };
   must(coveralls::write(parse_tracefile(two_tests), text, {.root = "/top", .source = source}));
   // The digest is that of md5sum.
-  CHECK(text == "{\"source_files\":[\n" R"({"name":"a\"b.c","source_digest":"b2280b7f6a0b2293eac436e0c070f7f3",)"
-                R"("coverage":[7,3,0,1,null],"branches":[2,0,0,1,2,0,1,0,4,0,0,0]})" "\n]}\n");
-  check_fails(coveralls::write(parse_tracefile("SF:a\nDA:4000000000,1\nend_of_record\n"), text), error_code::limit, "a list of");
+  CHECK(text ==
+        "{\"source_files\":[\n"
+        R"({"name":"a\"b.c","source_digest":"b2280b7f6a0b2293eac436e0c070f7f3",)"
+        R"("coverage":[7,3,0,1,null],"branches":[2,0,0,1,2,0,1,0,4,0,0,0]})"
+        "\n]}\n");
+  check_fails(coveralls::write(parse_tracefile("SF:a\nDA:4000000000,1\nend_of_record\n"), text), error_code::limit,
+              "a list of");
 }
 
 }  // namespace languages_test

@@ -18,7 +18,9 @@ namespace languages_fuzz {
 
 using namespace covkit;
 
-read_options options() { return {.on_warning = [](const warning&) {}, .limits = fuzz::limits}; }
+read_options options() {
+  return {.on_warning = [](const warning&) {}, .limits = fuzz::limits};
+}
 
 /// Whatever was read can be written, and comes back with as many lines that ran.
 void check(std::string_view bytes, const result<coverage>& data) {

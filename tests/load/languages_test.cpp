@@ -44,23 +44,28 @@ TEST_CASE("load: a report is recognised by its content, whatever the order of it
 TEST_CASE("load: a kind of file that covkit does not read is named, and damage is called damage") {
   using namespace std::string_view_literals;
   const std::string_view cases[][2] = {
-      {"<?xml version='1.0'?><coverage clover='3.2.0'><project/></coverage>", "in: this is a Clover report"},
-      {"<CoverageSession><Summary/></CoverageSession>", "reportgenerator"},
-      {R"({"result":[{"scriptId":"4","url":"file:///a.js","functions":[]}]})", "c8 report"},
-      {"\x01\xc0\xc0\x10\x07\x10", "jacococli.jar report"},
-      {"\0cvm\x01\0\0\0"sv, "go tool covdata textfmt"},
-      {R"({"a.dll":{"A.cs":{"A":{"A::F()":{"Lines":{"3":1}}}}}})", "Coverlet"},
+    {"<?xml version='1.0'?><coverage clover='3.2.0'><project/></coverage>", "in: this is a Clover report"},
+    {"<CoverageSession><Summary/></CoverageSession>", "reportgenerator"},
+    {R"({"result":[{"scriptId":"4","url":"file:///a.js","functions":[]}]})", "c8 report"},
+    {"\x01\xc0\xc0\x10\x07\x10", "jacococli.jar report"},
+    {"\0cvm\x01\0\0\0"sv, "go tool covdata textfmt"},
+    {R"({"a.dll":{"A.cs":{"A":{"A::F()" : {"Lines" : {"3" : 1}}}
+  }
+}
+})", "Coverlet"},
       {R"({"files":[{"path":["a.rs"],"content":"","traces":[]}]})", "tarpaulin"},
       {R"({"coveredLines":1,"targets":[{"executableLines":2}]})", "xccov"},
       {"main:184:0\n 1: 4\n 2: 180\n", "a sample profile"},
       {R"({"name":"app","version":1})", R"(its keys start with "name", "version")"},
-      {"<project/>", "found the root element \"project\""}};
-  for (const auto& each : cases) check_fails(from_bytes(each[0]), error_code::unsupported, each[1]);
-  check_fails(from_bytes(sample("istanbul/expected-summary.json")), error_code::unsupported, "Istanbul's summary");
-  check_fails(from_bytes(sample("gcovr/expected-summary.json")), error_code::unsupported, "gcovr's summary");
-  check_fails(from_bytes(R"({"data":[{"fi)"), error_code::truncated, "truncated");
-  check_fails(from_bytes("<?xml version='1.0'?><rep"), error_code::truncated, "truncated");
-  check_fails(from_bytes("{}"), error_code::no_data, "no coverage");
+      {"<project/>", "found the root element \"project\""}
+}
+;
+for (const auto& each : cases) check_fails(from_bytes(each[0]), error_code::unsupported, each[1]);
+check_fails(from_bytes(sample("istanbul/expected-summary.json")), error_code::unsupported, "Istanbul's summary");
+check_fails(from_bytes(sample("gcovr/expected-summary.json")), error_code::unsupported, "gcovr's summary");
+check_fails(from_bytes(R"({"data":[{"fi)"), error_code::truncated, "truncated");
+check_fails(from_bytes("<?xml version='1.0'?><rep"), error_code::truncated, "truncated");
+check_fails(from_bytes("{}"), error_code::no_data, "no coverage");
 }
 
 TEST_CASE("load: an import path starts at the go.mod that declares it, wherever the profile is") {
@@ -96,7 +101,8 @@ TEST_CASE("load: a JaCoCo file is found below the source root of its own module"
   };
   const std::string util = package({"Util.java"});
   const auto placed = [&](std::string_view where, const std::string& body, const warning_handler& on_warning = {}) {
-    return paths(top, top.write(concat(where, "/jacoco.xml"), concat("<report name='x'>", body, "</report>")), on_warning);
+    return paths(top, top.write(concat(where, "/jacoco.xml"), concat("<report name='x'>", body, "</report>")),
+                 on_warning);
   };
   CHECK(placed("web/target/site", util) == "web/src/main/java/p/Util.java ");
   CHECK(placed("reports", package({"Util.java", "Page.kt", "Flat.kt", "Gone.java"})) ==
@@ -115,7 +121,8 @@ TEST_CASE("load: one call gates a change to C, C++, Go, Java, JavaScript and Pyt
     const std::string name = file.substr(sample_path("").size());
     // The two tools that record absolute paths ran in this checkout.
     const std::string home = detail::with_separator(top / name.substr(0, name.find('/')), '/');
-    for (std::size_t at = 0; name.ends_with(".json") && (at = text.find("\"/project", at)) != text.npos; at += home.size()) {
+    for (std::size_t at = 0; name.ends_with(".json") && (at = text.find("\"/project", at)) != text.npos;
+         at += home.size()) {
       text.replace(at + 1, std::string_view("/project").size(), home);
     }
     top.write(name, text);
@@ -125,7 +132,8 @@ TEST_CASE("load: one call gates a change to C, C++, Go, Java, JavaScript and Pyt
     const std::string source = sample(file);
     std::string_view rest = source;
     for (int i = 1; i < line; ++i) detail::take_until(rest, '\n');
-    diff += concat("--- a/", file, "\n+++ b/", file, "\n@@ -", line, " +", line, " @@\n-old\n+", detail::take_until(rest, '\n'), '\n');
+    diff += concat("--- a/", file, "\n+++ b/", file, "\n@@ -", line, " +", line, " @@\n-old\n+",
+                   detail::take_until(rest, '\n'), '\n');
   };
   change("gcovr/src/leap.c", 2);
   change("llvm-json/src/pick.cpp", 9);
@@ -149,7 +157,8 @@ TEST_CASE("load: a gcov stream has the counts that gcov gives, and joined runs a
   const auto with_notes = [](std::string_view bytes) {
     return load({{.name = sample_path("gcov-stream/build")}, {.name = "in", .bytes = bytes}});
   };
-  check_contains(points(must(with_notes(stream))), "DA:1,1\nDA:2,1\nDA:3,4\nDA:4,3\nDA:5,27\nDA:6,24\nDA:8,1\nDA:11,0\n");
+  check_contains(points(must(with_notes(stream))),
+                 "DA:1,1\nDA:2,1\nDA:3,4\nDA:4,3\nDA:5,27\nDA:6,24\nDA:8,1\nDA:11,0\n");
   check_contains(points(must(with_notes(stream + stream + std::string(9, '\0')))), "DA:5,54\n");
   for (const std::size_t lost : {1U, 4U, 30U, 240U}) {
     check_fails(with_notes(std::string_view(stream).substr(0, stream.size() - lost)), error_code::truncated, "in: ");
@@ -164,7 +173,8 @@ TEST_CASE("load: the members of a thin archive are the files beside it, unless i
   const std::string bytes = read_file(archive);
   check_fails(load({{.name = archive, .bytes = bytes}, {.name = profile}}), error_code::unsupported, "a thin archive");
   const scratch_folder elsewhere;
-  check_fails(load({elsewhere.write("libthin.a", bytes), profile}), error_code::io, "gcd.o, which this thin archive lists");
+  check_fails(load({elsewhere.write("libthin.a", bytes), profile}), error_code::io,
+              "gcd.o, which this thin archive lists");
 }
 
 }  // namespace load_languages_test

@@ -1,5 +1,6 @@
-// Writes the "source_files" of Coveralls' JSON: lines and branches. The uploader adds the job, the commit and the token.
-// It has an item for every line, so it fails if line numbers lie millions past any that the data or the source has.
+// Writes the "source_files" of Coveralls' JSON: lines and branches. The uploader adds the job, the commit and the
+// token. It has an item for every line, so it fails if line numbers lie millions past any that the data or the source
+// has.
 //
 // The writer keeps the sum of what it is given, and writes it all in finish(). Bytes that are not UTF-8 become U+FFFD.
 #pragma once

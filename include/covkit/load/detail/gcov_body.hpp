@@ -125,7 +125,8 @@ inline std::vector<std::size_t> largest_first(const std::vector<object_files>& o
 }  // namespace gcov
 
 inline bool is_gcov_file(std::string_view bytes) {
-  return gcov::has_magic(bytes, gcov::notes_magic) || gcov::has_magic(bytes, gcov::data_magic) || gcov::has_magic(bytes, gcov::stream_magic);
+  return gcov::has_magic(bytes, gcov::notes_magic) || gcov::has_magic(bytes, gcov::data_magic) ||
+         gcov::has_magic(bytes, gcov::stream_magic);
 }
 
 inline result<void> load_gcov(load_context& context, const std::vector<input_entry>& named) {

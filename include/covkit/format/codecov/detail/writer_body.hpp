@@ -53,4 +53,4 @@ inline result<void> print(output_ref to, std::span<const file_view> files) {
 
 COVKIT_API covkit::codecov::writer::writer(output_ref out, const write_options& options)
     : summing_writer(options.root, options.on_warning,
-                    [out](std::span<const file_view> files) { return detail::codecov_json::print(out, files); }) {}
+                     [out](std::span<const file_view> files) { return detail::codecov_json::print(out, files); }) {}

@@ -1,7 +1,7 @@
 // Cuts the byte stream of a freestanding program (GCC 13 and later) into the data files that it stands for.
 //
-// Each object is a "gcfn" record with the path that its data file would have had, and then that file, up to its end mark.
-// The results are views of the caller's bytes.
+// Each object is a "gcfn" record with the path that its data file would have had, and then that file, up to its end
+// mark. The results are views of the caller's bytes.
 #pragma once
 
 #include <cstdint>
@@ -35,7 +35,8 @@ inline result<std::vector<streamed_file>> split_stream(std::string_view whole, c
     cursor from(rest, rest.starts_with('g') ? std::endian::big : std::endian::little);
     from.skip(8);  // The magic number and the version, which the data file repeats.
     std::string_view name = from.bytes(from.u32());
-    if (const result<void> named = from.check("the name of an object", options.name); !named) return located(named.error());
+    if (const result<void> named = from.check("the name of an object", options.name); !named)
+      return located(named.error());
     const std::string_view path = take_until(name, '\0');
     if (path.empty()) return located({error_code::malformed, "expected the name of a data file, found none"});
 

@@ -89,8 +89,8 @@ class export_printer {
     out_ << R"(],"expansions":[],"filename":)" << json_string(file.path) << ",\"segments\":[";
     for (std::size_t i = 0; i < file.lines.size(); ++i) {
       const std::uint32_t line = file.lines.keys[i];
-      out_ << (i == 0 ? "[" : ",[") << line << ",1," << shown(file.lines.counts[i]) << ",true,true,false],[" << line << ','
-           << end_of_line << ",0,false,false,false]";
+      out_ << (i == 0 ? "[" : ",[") << line << ",1," << shown(file.lines.counts[i]) << ",true,true,false],[" << line
+           << ',' << end_of_line << ",0,false,false,false]";
     }
     out_ << "],\"summary\":";
     const totals sum = summarize(file);
@@ -165,7 +165,8 @@ class export_printer {
       return std::pair(start_of(a.key), a.key.name) < std::pair(start_of(b.key), b.key.name);
     });
     std::vector<counted_extent> regions;
-    for (std::size_t i = 0; i < file.regions.size(); ++i) regions.push_back({file.regions.keys[i], file.regions.counts[i]});
+    for (std::size_t i = 0; i < file.regions.size(); ++i)
+      regions.push_back({file.regions.keys[i], file.regions.counts[i]});
     loose_regions_ += deal(regions, functions, &listed_function::regions);
     deal(two_way_branches(file.branches), functions, &listed_function::branches);
     const std::string path = json_string(file.path);
