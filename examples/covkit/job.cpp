@@ -7,6 +7,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "noise.hpp"
 
 namespace cli {
 namespace {
@@ -100,7 +101,7 @@ setter set_gate(job& into, covkit::gate_kind kind) {
 std::vector<option> with_shared_options(job& into, std::vector<option> own) {
   into.load.executor = covkit::spread_threads();
   into.load.on_progress = progress_bar();
-  for (const auto& group : {output_options(into.output), layout_options(into.output.how), selecting_options(into.load),
+  for (const auto& group : {output_options(into.output), layout_options(into.output.how), selecting_options(into.load), noise_options(into.load),
                             running_options(into)}) {
     own.insert(own.end(), group.begin(), group.end());
   }
@@ -111,6 +112,7 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
   covkit::save_options& saving = settings.output.how;
   saving.default_format = usual == default_output::table ? "text" : "lcov";
   saving.threads = settings.load.threads;
+  point_out_external_files(saving);
   COVKIT_ASSIGN(const auto plan, covkit::plan_outputs(settings.output.paths, saving));
 
   settings.load.root = settings.change.root = saving.root;

@@ -13,6 +13,8 @@
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/algorithm/narrow.hpp>
+#include <covkit/algorithm/noise.hpp>
+#include <covkit/algorithm/noise_options.hpp>
 #include <covkit/algorithm/points.hpp>
 #include <covkit/algorithm/sets.hpp>
 #include <covkit/algorithm/summary.hpp>

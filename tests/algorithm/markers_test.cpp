@@ -46,6 +46,13 @@ TEST_CASE("markers: each takes out what it does in lcov") {
   for (const auto& each : cases) CHECK(outcome(each[0]) == each[1]);
 }
 
+TEST_CASE("markers: unreachable code is left out, with a warning if it ran") {
+  warning_list warnings;
+  CHECK(outcome("\nLCOV_UNREACHABLE_LINE\nGCOVR_UNREACHABLE_LINE", {.line = {"OTHER"}}, warnings.handler()) == "A-AA");
+  check_contains(warnings.of("unreachable-ran"), "a.c:2: ");
+  CHECK(outcome("LCOV_UNREACHABLE_START\nLCOV_EXCL_STOP\n\nLCOV_UNREACHABLE_STOP") == "---A");
+}
+
 TEST_CASE("markers: the one-line markers can be renamed, and gcovr's turned off") {
   const marker_options options{.lcov_only = true, .line = {"NOT_REACHED"}, .branch_line = {"", "assert(", "CHECK"}};
   CHECK(outcome("LCOV_EXCL_LINE\nNOT_REACHED\nCHECK\nGCOVR_EXCL_START", options) == "A-BA");

@@ -16,7 +16,7 @@ using covkit::detail::contains;
 using covkit::detail::is_digit;
 using covkit::detail::is_letter;
 
-/// libstdc++ recurses for each byte that it matches, so a longer text is searched only this far.
+/// libstdc++ recurses for each byte that it matches, so where it backtracks a longer text is searched only this far.
 constexpr std::size_t longest_subject = 4096;
 
 covkit::error bad_pattern(std::string_view whole, std::string_view cause) {
@@ -74,6 +74,65 @@ covkit::result<std::regex> compile_regex(std::string_view perl, bool any_case = 
 
 std::regex_constants::match_flag_type flags_for(std::string_view subject) {
   return subject.size() > longest_subject ? std::regex_constants::match_not_eol : std::regex_constants::match_default;
+}
+
+/// A search that reads its text once and never backtracks, so that no length of line can exhaust the stack or the
+/// clock. Only libstdc++ has one, and not for back references.
+matcher in_linear_time([[maybe_unused]] const std::string& pattern) {
+#ifdef __GLIBCXX__
+  for (std::size_t at = 0; (at = pattern.find('\\', at)) != std::string::npos; at += 2) {
+    if (is_digit(pattern[at + 1])) return {};
+  }
+  // std::regex_search would start again at each byte, so the pattern itself skips to the match.
+  const bool is_anchored = pattern.starts_with('^') && !contains(pattern, "|");
+  std::regex whole(is_anchored ? pattern : concat("[^]*(?:", pattern, ')'),
+                   std::regex::ECMAScript | std::regex::nosubs | std::regex_constants::__polynomial);
+  return [whole = std::move(whole)](std::string_view text) {
+    return std::regex_search(text.begin(), text.end(), whole, std::regex_constants::match_continuous);
+  };
+#else
+  return {};
+#endif
+}
+
+matcher by_backtracking(std::regex pattern) {
+  return [pattern = std::move(pattern)](std::string_view text) {
+    const std::string head(text.substr(0, longest_subject));
+#ifdef __cpp_exceptions
+    try {
+      return std::regex_search(head, pattern, flags_for(text));
+    } catch (const std::regex_error&) {
+      return false;  // Other libraries give up on a search that takes too many steps.
+    }
+#else
+    return std::regex_search(head, pattern, flags_for(text));
+#endif
+  };
+}
+
+/// The longest run of letters, digits and underscores that every match must hold. It may be empty.
+std::string required_word(std::string_view pattern) {
+  std::string best;
+  std::string run;
+  std::size_t depth = 0;
+  for (std::string_view rest = pattern; !rest.empty();) {
+    const char c = take_byte(rest);
+    const bool is_optional = !rest.empty() && contains("?*{", rest.substr(0, 1));
+    if (depth == 0 && (is_letter(c) || is_digit(c) || c == '_') && !is_optional) {
+      if ((run += c).size() > best.size()) best = run;
+      continue;
+    }
+    run.clear();
+    if (c == '|' && depth == 0) return {};
+    // What follows these is not read as it stands.
+    if (c == '[' || c == '{' || (c == '\\' && (rest.starts_with('x') || (!rest.empty() && is_digit(rest[0]))))) {
+      return contains(rest, "|") ? "" : best;
+    }
+    if (c == '\\' && !rest.empty()) take_byte(rest);
+    if (c == '(') ++depth;
+    if (c == ')') --depth;
+  }
+  return best;
 }
 
 /// `format` is as std::regex_replace takes it.
@@ -137,8 +196,11 @@ covkit::result<matcher> compile_search(std::string_view pattern) {
     };
   }
   COVKIT_ASSIGN(std::regex compiled, compile_regex(pattern));
-  return [compiled = std::move(compiled)](std::string_view text) {
-    return std::regex_search(std::string(text.substr(0, longest_subject)), compiled, flags_for(text));
+  COVKIT_ASSIGN(const std::string plain, to_ecmascript(pattern));
+  matcher search = in_linear_time(plain);
+  if (!search) search = by_backtracking(std::move(compiled));
+  return [word = required_word(plain), search = std::move(search)](std::string_view text) {
+    return contains(text, word) && search(text);
   };
 }
 

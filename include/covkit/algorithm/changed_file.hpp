@@ -12,7 +12,7 @@ namespace covkit {
 
 enum class change_status : std::uint8_t {
   measured,
-  excluded,    ///< By a pattern, or all its changed code by markers.
+  excluded,    ///< By a pattern or a noise filter, or all its changed code by markers.
   not_source,  ///< Of no language that the coverage has.
   no_code,     ///< It has no data and needs none: the change only deletes, or adds comments or declarations.
   unmeasured,  ///< The change adds code to it, and there is no data that describes that code.

@@ -63,6 +63,8 @@ struct compare_options {
   /// Keep only the points on added lines, as diff() does. Unlike a coverage that diff() has cut, the whole one still
   /// shows which changed files are measured. It needs a patch, and no base.
   bool changed_points_only = false;
+  /// The coverage before noise filters, if any ran. Code that they took out does not count as lacking data.
+  std::optional<coverage> unfiltered = {};
 };
 
 class comparison;

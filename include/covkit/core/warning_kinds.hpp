@@ -28,6 +28,9 @@ inline constexpr std::string_view unused_mapping = "unused-mapping";
 inline constexpr std::string_view missing_source = "missing-source";
 inline constexpr std::string_view newer_source = "newer-source";
 inline constexpr std::string_view unclosed_exclusion = "unclosed-exclusion";
+inline constexpr std::string_view unreachable_ran = "unreachable-ran";
+inline constexpr std::string_view unknown_extent = "unknown-extent";
+inline constexpr std::string_view idle_filter = "idle-filter";
 
 // Changes
 inline constexpr std::string_view no_common_path = "no-common-path";

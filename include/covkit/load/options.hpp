@@ -10,6 +10,7 @@
 
 #include <covkit/algorithm/filter.hpp>
 #include <covkit/algorithm/markers.hpp>
+#include <covkit/algorithm/noise_options.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/executor.hpp>
 #include <covkit/io/input_file.hpp>
@@ -79,6 +80,13 @@ struct load_options {
   bool test_names = true;
   /// The caller will show source text, so a source that is newer than its build is a warning even without `markers`.
   bool shows_source = false;
+
+  /// False skips the files outside the root, or the current folder if there is none, and CMake's compiler probes.
+  bool external = true;
+  /// Unlike markers, these apply to every input. They read `source` too.
+  noise_options noise = {};
+  /// Hears what was dropped, before load() returns, if a noise filter is on or `external` is false.
+  std::function<void(const filtered_coverage&)> on_filtered = {};
 };
 
 }  // namespace covkit

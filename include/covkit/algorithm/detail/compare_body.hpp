@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -92,6 +93,23 @@ class base_files {
   std::map<std::string, const file_view*> left_;
 };
 
+/// A file that noise filters have emptied is excluded.
+inline result<std::vector<changed_file>> account_for(const coverage& now, const compare_options& options) {
+  COVKIT_ASSIGN(const coverage measured, options.unfiltered ? one_record_each(*options.unfiltered, options.root) : result<coverage>(now));
+  std::set<std::string> left;
+  for (const file_view& file : now.files()) {
+    if (options.unfiltered) left.insert(comparable_path(options.root, file.path));
+  }
+  const change_account account(measured, options);
+  std::vector<changed_file> files;
+  for (const file_patch& change : options.patch->files) {
+    changed_file& file = files.emplace_back(account.of(change));
+    const bool emptied = options.unfiltered && !left.contains(comparable_path(options.root, file.name));
+    if (emptied && file.status == change_status::measured) file.status = change_status::excluded;
+  }
+  return files;
+}
+
 /// The account of the changed files knows more than their paths, so it has the last word.
 inline void explain_pairing(const patch_scope& scope, std::span<const changed_file> files,
                             const warning_handler& handler) {
@@ -129,8 +147,7 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
   const file_patch untouched;
   detail::patch_scope scope(change, options.root);
   if (options.patch) {
-    const detail::change_account account(compared.now_, options);
-    for (const file_patch& file : change.files) compared.changed_files_.push_back(account.of(file));
+    COVKIT_ASSIGN(compared.changed_files_, differential::account_for(compared.now_, options));
     for (const std::string& path : options.covered_paths) scope.visit(path);
   }
   if (options.changed_points_only) {

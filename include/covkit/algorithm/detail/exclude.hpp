@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,7 @@ inline coverage exclude(const coverage& data, const std::function<std::optional<
   std::optional<exclusions> markers;
   warning missing{
       warning_kind::missing_source, "cannot read this source file, so its exclusion markers do not apply", {}, 0};
+  std::set<std::pair<std::string_view, std::uint32_t>> reached;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (i == 0 || files[i].path != files[i - 1].path) {
       markers = markers_of(i);
@@ -38,12 +40,20 @@ inline coverage exclude(const coverage& data, const std::function<std::optional<
       }
     }
     if (markers && !markers->empty()) {
+      const column_view<std::uint32_t>& lines = files[i].lines;
+      for (std::size_t at = 0; at < lines.size(); ++at) {
+        if (lines.counts[at] != 0 && markers->is_unreachable(lines.keys[at])) reached.emplace(files[i].path, lines.keys[at]);
+      }
       kept.add(files[i], [&](const auto& key) { return markers->keeps(key); });
     } else {
       kept.add(files[i]);
     }
   }
   if (missing.count != 0 && on_warning) on_warning(missing);
+  if (!reached.empty() && on_warning) {
+    on_warning({warning_kind::unreachable_ran, "this line is marked as unreachable, and left out, but it ran",
+                {std::string(reached.begin()->first), reached.begin()->second}, reached.size()});
+  }
   return std::move(kept).take();
 }
 

@@ -18,10 +18,10 @@ namespace covkit::detail {
 
 class exclusions {
  public:
-  /// What a marker removes.
-  enum scope : std::uint8_t { everything, branches, exception_branches };
+  /// What a marker removes. `unreachable` removes everything too, but its regions start and stop by themselves.
+  enum scope : std::uint8_t { everything, branches, exception_branches, unreachable };
 
-  /// For each scope, texts that replace its LCOV_..._LINE marker.
+  /// For each of the first three scopes, texts that replace its LCOV_..._LINE marker.
   using line_markers = std::array<std::span<const std::string>, 3>;
 
   exclusions(std::string_view source, const line_markers& renamed, bool with_gcovr) {
@@ -40,7 +40,9 @@ class exclusions {
   /// The first line of a region that runs to the end of the file, or 0.
   std::uint64_t unclosed_line() const noexcept { return *std::max_element(opened_.begin(), opened_.end()); }
 
-  bool keeps(std::uint32_t line) const noexcept { return !covers(everything, line); }
+  bool is_unreachable(std::uint32_t line) const noexcept { return covers(unreachable, line); }
+
+  bool keeps(std::uint32_t line) const noexcept { return !covers(everything, line) && !is_unreachable(line); }
   bool keeps(const function& key) const noexcept { return keeps(key.start_line); }
   bool keeps(const code_region& key) const noexcept { return keeps(key.line); }
   bool keeps(const condition& key) const noexcept { return keeps(key.line) && !covers(branches, key.line); }
@@ -68,17 +70,23 @@ class exclusions {
 
   static std::vector<mark> find_marks(std::string_view source, const line_markers& renamed, bool with_gcovr) {
     std::vector<mark> marks;
-    // The search goes by its first byte, and source code has few of this one.
-    for (std::size_t at = 0; (at = source.find("XCL_", at)) != std::string_view::npos; ++at) {
-      const bool lcov = source.substr(0, at).ends_with("LCOV_E");
-      if (!lcov && !(with_gcovr && source.substr(0, at).ends_with("GCOVR_E"))) continue;
-      std::string_view rest = source.substr(at + 4);
-      const scope what = consume(rest, "BR_")             ? branches
-                         : consume(rest, "EXCEPTION_BR_") ? exception_branches
-                                                          : everything;
+    // One search finds all markers. It goes by the V of "COV", as source code has few of that byte.
+    for (std::size_t at = 0; (at = source.find('V', at)) != std::string_view::npos; ++at) {
+      const std::string_view before = source.substr(0, at);
+      if (!before.ends_with("CO")) continue;
+      std::string_view rest = source.substr(at);
+      const bool lcov = before.ends_with("LCO") && consume(rest, "V_");
+      if (!lcov && !(with_gcovr && before.ends_with("GCO") && consume(rest, "VR_"))) continue;
+      scope what = unreachable;
+      if (consume(rest, "EXCL_")) {
+        what = consume(rest, "BR_") ? branches : consume(rest, "EXCEPTION_BR_") ? exception_branches : everything;
+      } else if (!lcov || !consume(rest, "UNREACHABLE_")) {
+        continue;
+      }
+      const bool is_renamed = lcov && what != unreachable && !renamed[what].empty();
       if (rest.starts_with("START")) marks.push_back({at, what, action::start});
       if (rest.starts_with("STOP")) marks.push_back({at, what, action::stop});
-      if (rest.starts_with("LINE") && (!lcov || renamed[what].empty())) marks.push_back({at, what, action::line});
+      if (rest.starts_with("LINE") && !is_renamed) marks.push_back({at, what, action::line});
     }
     for (const scope what : {everything, branches, exception_branches}) {
       for (const std::string& text : renamed[what]) {
@@ -120,8 +128,8 @@ class exclusions {
     return next != list.end() && next->first <= line;
   }
 
-  std::array<std::vector<range>, 3> ranges_;
-  std::array<std::uint64_t, 3> opened_{};
+  std::array<std::vector<range>, unreachable + 1> ranges_;
+  std::array<std::uint64_t, unreachable + 1> opened_{};
 };
 
 }  // namespace covkit::detail

@@ -14,26 +14,29 @@
 #include <covkit/io/sources.hpp>
 #include <covkit/load.hpp>
 #include <covkit/load/change.hpp>
+#include <covkit/load/detail/base_sources.hpp>
 
 namespace covkit {
 namespace detail {
 
-/// The sources on disk are the new ones. Their markers would fall on the wrong lines of the base, and could hide a
-/// loss.
+/// The base goes through the same filters, on its own text. What they drop is only told of the other inputs.
 inline load_options options_for_base(load_options options, const change_options& change) {
-  std::set<std::string> edited;
-  for (const file_patch& file : change.patch->files) edited.insert(comparable_path(change.root, file.old_path));
-  options.source = [edited = std::move(edited), root = change.root,
-                    source = options.source ? options.source : disk_sources(change.root)](std::string_view path) {
-    return edited.contains(comparable_path(root, path)) ? std::string() : source(path);
+  options.on_filtered = {};
+  options.on_warning = [handler = options.on_warning](const warning& note) {
+    if (handler && note.kind != warning_kind::idle_filter) handler(note);
   };
+  if (!change.patch) return options;
+  // An empty text has no markers, which is harmless. A filter that cannot work is worth a warning.
+  std::optional<std::string> otherwise = reads_sources(options.noise) ? std::nullopt : std::optional<std::string>("");
+  options.source = sources_before(*change.patch, change.root, options.source ? options.source : disk_sources(change.root), std::move(otherwise));
   return options;
 }
 
-/// Also puts every covered path into `paths`. If `narrow`, it parses only the files that are named like a changed one:
+/// Also tells `into` every covered path, and what the noise filters were given.
+/// If `narrow`, it parses only the files that are named like a changed one:
 /// those that the patch touches, and those that may be one of them by another path.
 inline result<coverage> load_for_patch(const std::vector<std::string>& inputs, const patch& change, bool narrow,
-                                       const load_options& options, std::vector<std::string>& paths) {
+                                       const load_options& options, compare_options& into) {
   std::set<std::string_view> names;
   for (const file_patch& file : change.files) {
     if (!file.new_path.empty()) names.insert({base_name(file.old_path), base_name(file.new_path)});
@@ -47,8 +50,12 @@ inline result<coverage> load_for_patch(const std::vector<std::string>& inputs, c
     if (!seen.contains(path)) seen.emplace(path);
     return !narrow || names.contains(base_name(path));
   };
+  watched.on_filtered = [&](const filtered_coverage& outcome) {
+    into.unfiltered = outcome.unfiltered;
+    if (options.on_filtered) options.on_filtered(outcome);
+  };
   result<coverage> loaded = load(inputs, watched);
-  paths.assign(seen.begin(), seen.end());
+  into.covered_paths.assign(seen.begin(), seen.end());
   return loaded;
 }
 
@@ -68,8 +75,7 @@ inline result<void> examine_patch(const std::vector<std::string>& inputs, const 
       .markers = options.markers,
       .marker_names = options.marker_names,
       .changed_points_only = !has_base};
-  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, !has_base && !change.with_context, options,
-                                                   against.covered_paths));
+  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, !has_base && !change.with_context, options, against));
   if (against.covered_paths.empty()) return nothing_left();
   if (has_base) {
     COVKIT_ASSIGN(against.base, load(change.bases, options_for_base(options, change)));
@@ -105,7 +111,7 @@ COVKIT_API result<findings> examine(const std::vector<std::string>& inputs, cons
   if (found.data.empty()) return detail::nothing_left();
   compare_options against{.root = change.root, .on_warning = loading.on_warning};
   if (!change.bases.empty()) {
-    COVKIT_ASSIGN(against.base, load(change.bases, loading));
+    COVKIT_ASSIGN(against.base, load(change.bases, detail::options_for_base(loading, change)));
   }
   COVKIT_ASSIGN(found.compared, compare(found.data, against));
   return found;

@@ -55,19 +55,20 @@ class loader {
       if (const auto files = members(format); !files.empty()) COVKIT_TRY(read_together(context_, files));
     }
     finder_.warn_of_empty_folders();
-    COVKIT_ASSIGN(coverage all, take_sums(context_, {}));
+    final_steps last(context_);
+    COVKIT_ASSIGN(coverage all, last.take_sums({}));
     for (const input_format& format : table_) {
       const auto read_against = steps_of(format).read_against;
       const auto files = members(format);
       if (read_against == nullptr || files.empty()) continue;
       COVKIT_TRY(read_against(context_, files, all));
-      COVKIT_ASSIGN(all, take_sums(context_, all));
+      COVKIT_ASSIGN(all, last.take_sums(all));
     }
     if (!context_.saw_path() && !options_.allow_empty) {
       return error{error_code::no_data, "the input holds no coverage data", {inputs.size() == 1 ? inputs[0].name : ""}};
     }
     context_.warn_of_newer_sources();
-    return options_.exception_branches ? all : drop_exception_branches(all);
+    return last.drop_noise(all);
   }
 
   folder_search search_for_table() const {

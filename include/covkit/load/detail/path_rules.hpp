@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,11 +18,20 @@
 
 namespace covkit::detail {
 
+/// CMake builds these to learn about the compiler, with the project's flags, so they leave notes in the build folder.
+inline bool is_cmake_probe(std::string_view comparable) {
+  const std::string_view name = base_name(comparable);
+  if (name.starts_with("CMake") && (contains(name, "CompilerId.") || contains(name, "CompilerABI."))) return true;
+  return contains(comparable, "/CMakeFiles/CMakeTmp/") || contains(comparable, "/CMakeFiles/CMakeScratch/") ||
+         contains(comparable, "/CMakeFiles/feature_tests.");
+}
+
 class path_rules {
  public:
   path_rules(const load_options& options, std::string_view root)
       : options_(options),
         root_(root),
+        project_(options.external ? "" : comparable_path(root.empty() ? absolute_path(".") : root_, ".")),
         mapper_(options.map),
         map_used_(options.map.size()),
         include_(options.include),
@@ -48,20 +58,13 @@ class path_rules {
     return file.chosen == choice::wanted;
   }
 
-  /// A pattern may match the path as it was recorded, as it is in the result, or as a report prints it.
   bool selects(std::string_view spelling, std::string_view path) {
-    if (include_.empty() && exclude_.empty()) return true;
-    const std::string shown = shown_name(root_, path);
-    const auto matches = [&](pattern_list& patterns) {
-      bool any = patterns.matches(path);
-      if (spelling != path) any |= patterns.matches(spelling);
-      if (shown != path) any |= patterns.matches(shown);
-      return any;
-    };
-    const std::lock_guard lock(mutex_);
-    const bool included = include_.empty() || matches(include_);
-    return !matches(exclude_) && included;
+    // The patterns come first, so that one for system headers does not count as unused.
+    return passes_patterns(spelling, path) && (project_.empty() || is_own(path));
   }
+
+  /// How many files `external` has dropped. Call it when no thread reads any more.
+  std::size_t external_files() const noexcept { return external_.size(); }
 
   void warn_unused() const {
     std::vector<std::string_view> unused;
@@ -77,8 +80,34 @@ class path_rules {
   }
 
  private:
+  bool is_own(std::string_view path) {
+    std::string whole = comparable_path(project_, path);
+    if (path_below(whole, project_) && !is_cmake_probe(whole)) return true;
+    const std::lock_guard lock(mutex_);
+    external_.insert(std::move(whole));
+    return false;
+  }
+
+  /// A pattern may match the path as it was recorded, as it is in the result, or as a report prints it.
+  bool passes_patterns(std::string_view spelling, std::string_view path) {
+    if (include_.empty() && exclude_.empty()) return true;
+    const std::string shown = shown_name(root_, path);
+    const auto matches = [&](pattern_list& patterns) {
+      bool any = patterns.matches(path);
+      if (spelling != path) any |= patterns.matches(spelling);
+      if (shown != path) any |= patterns.matches(shown);
+      return any;
+    };
+    const std::lock_guard lock(mutex_);
+    const bool included = include_.empty() || matches(include_);
+    return !matches(exclude_) && included;
+  }
+
   const load_options& options_;
   std::string root_;
+  /// The folder outside of which nothing is wanted, or empty.
+  std::string project_;
+  std::set<std::string> external_;
   path_mapper mapper_;
   std::vector<std::atomic<bool>> map_used_;
   std::mutex mutex_;
