@@ -54,6 +54,7 @@ if get_option('examples') or get_option('install_cli') or get_option('tests').al
     run_command(find_sources, 'examples/covkit/**/*.cpp', check: true).stdout().split(),
     dependencies: covkit_compiled_dep,
     link_args: host_machine.system() == 'windows' and meson.get_compiler('cpp').get_id() == 'gcc' ? ['-municode'] : [],
+    override_options: ['cpp_eh=default'],  # std::regex tells of a bad expression only by throwing.
     install: get_option('install_cli'),
   )
 endif

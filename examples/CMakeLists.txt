@@ -3,6 +3,9 @@ if(COVKIT_BUILD_CLI OR COVKIT_INSTALL_CLI OR COVKIT_BUILD_TESTS)
   add_executable(covkit_cli ${sources})
   covkit_program(covkit_cli)
   set_target_properties(covkit_cli PROPERTIES OUTPUT_NAME covkit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # std::regex tells of a bad expression only by throwing, so this file needs exceptions whatever the other flags say.
+  set_source_files_properties(covkit/lcov/perl_patterns.cpp PROPERTIES
+    COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions> SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
   if(MINGW)
     target_link_options(covkit_cli PRIVATE -municode)
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

@@ -99,6 +99,8 @@ TEST_CASE("noise: a macro may hide a condition") {
   check_branches(calls, "/p/a.c");
   check_branches(calls, "/p/a.cpp", "f");
   check_branches("-LOG(a);\n-unknown(1);\n+if (a) call();", "/p/a.cpp", "fe");
+  check_branches(" #include <vector>\n #include <stdio.h>\n-unknown(1);");
+  check_branches(" #include <glib.h>\n+g_return_if_fail(p);\n-known(1);\n-x.member(1);");
   check_branches("+call();", "/p/a.py");
 }
 

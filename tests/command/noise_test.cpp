@@ -23,6 +23,7 @@ TEST_CASE("noise options: lists and expressions add up, and each filter says wha
   for (const std::string wrong : {"--filter brase", "--filter ''", "--exclude-lines 'a)(b'", "--exclude-functions ''"}) {
     CHECK(shell(folder, "covkit merge a.info " + wrong).status == 2);
   }
+  check_contains(shell(folder, "covkit merge a.info --exclude-lines '" + std::string(5000, '(') + "'").err, "at most 4096 bytes");
 }
 
 TEST_CASE("noise options: a table points out external files, which are skipped unparsed on request") {

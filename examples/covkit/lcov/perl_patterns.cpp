@@ -18,6 +18,8 @@ using covkit::detail::is_letter;
 
 /// libstdc++ recurses for each byte that it matches, so where it backtracks a longer text is searched only this far.
 constexpr std::size_t longest_subject = 4096;
+/// It also recurses for each byte of a pattern that it compiles.
+constexpr std::size_t longest_pattern = 4096;
 
 covkit::error bad_pattern(std::string_view whole, std::string_view cause) {
   return {covkit::error_code::argument, concat(covkit::detail::excerpt(whole), ": ", cause)};
@@ -59,17 +61,17 @@ covkit::result<std::string> to_ecmascript(std::string_view perl) {
 }
 
 covkit::result<std::regex> compile_regex(std::string_view perl, bool any_case = false) {
+  if (perl.size() > longest_pattern) {
+    return bad_pattern(perl, concat("expected a regular expression of at most ", longest_pattern, " bytes"));
+  }
   COVKIT_ASSIGN(const std::string pattern, to_ecmascript(perl));
   const auto syntax = any_case ? std::regex::ECMAScript | std::regex::icase : std::regex::ECMAScript;
-#ifdef __cpp_exceptions
+  // std::regex can only throw, so the build turns exceptions on for this one file.
   try {
     return std::regex(pattern, syntax);
   } catch (const std::regex_error& cause) {
     return bad_pattern(perl, concat("expected a regular expression in ECMAScript's syntax: ", cause.what()));
   }
-#else
-  return std::regex(pattern, syntax);
-#endif
 }
 
 std::regex_constants::match_flag_type flags_for(std::string_view subject) {
@@ -98,15 +100,11 @@ matcher in_linear_time([[maybe_unused]] const std::string& pattern) {
 matcher by_backtracking(std::regex pattern) {
   return [pattern = std::move(pattern)](std::string_view text) {
     const std::string head(text.substr(0, longest_subject));
-#ifdef __cpp_exceptions
     try {
       return std::regex_search(head, pattern, flags_for(text));
     } catch (const std::regex_error&) {
       return false;  // Other libraries give up on a search that takes too many steps.
     }
-#else
-    return std::regex_search(head, pattern, flags_for(text));
-#endif
   };
 }
 

@@ -111,7 +111,7 @@ class made_up_branches {
   /// Macros of system headers, which are not searched, and the names that projects tend to give theirs.
   static bool is_usual_macro(std::string_view name) noexcept {
     return contains(name, "assert") || contains(name, "foreach") || name.starts_with("__") ||
-           is_listed(name, " min max setjmp sigsetjmp timercmp timeradd timersub timerisset getc_unlocked putc_unlocked ");
+           is_listed(name, " min max isnan isinf isfinite isnormal fpclassify signbit setjmp sigsetjmp timercmp timeradd timersub timerisset getc_unlocked putc_unlocked ");
   }
 
   suspicion judge(const statement& each) {
@@ -121,12 +121,12 @@ class made_up_branches {
     for (const statement::name& name : each.names) {
       const bool in_capitals = is_in_capitals(name.text);
       const bool acts = name.is_free_call || &name == each.names.data();
-      if (defined_->contains(name.text) || (acts && in_capitals) || (name.is_free_call && is_usual_macro(name.text))) {
+      if (defined_->names.contains(name.text) || (acts && in_capitals) || (name.is_free_call && is_usual_macro(name.text))) {
         return suspicion::macro;
       }
       if (in_capitals || (name.is_free_call && !is_function(name.text))) found = suspicion::unknown_name;
     }
-    return found;
+    return found == suspicion::unknown_name && !defined_->is_complete ? suspicion::macro : found;
   }
 
   /// Whether the file has a record of a function with that name.
@@ -145,7 +145,7 @@ class made_up_branches {
 
   const file_view& file_;
   macro_finder& macros_;
-  std::optional<std::set<std::string_view>> defined_;
+  std::optional<visible_macros> defined_;
   std::optional<std::set<std::string, std::less<>>> functions_;
 };
 

@@ -17,31 +17,39 @@
 
 namespace covkit::detail {
 
+struct visible_macros {
+  std::set<std::string_view> names;
+  /// False if a header that is not the system's was not found, so that any name may be a macro.
+  bool is_complete = true;
+};
+
 class macro_finder {
  public:
   explicit macro_finder(source_shelf& sources) : sources_(sources) {}
 
   /// The names stay valid as long as this does.
-  std::set<std::string_view> visible_in(std::string_view path) {
-    std::set<std::string_view> names;
+  visible_macros visible_in(std::string_view path) {
+    visible_macros found;
     std::vector<const directives*> waiting{&directives_of(path)};
     std::set<const directives*> seen{waiting.front()};
     while (!waiting.empty()) {
       const directives& file = *waiting.back();
       waiting.pop_back();
-      names.insert(file.macros.begin(), file.macros.end());
+      found.names.insert(file.macros.begin(), file.macros.end());
+      found.is_complete &= !file.lacks_header;
       for (const std::string& header : file.headers) {
         const directives* const next = &directives_of(header);
         if (seen.insert(next).second) waiting.push_back(next);
       }
     }
-    return names;
+    return found;
   }
 
  private:
   struct directives {
     std::vector<std::string> macros;
     std::vector<std::string> headers;
+    bool lacks_header = false;
   };
 
   const directives& directives_of(std::string_view path) {
@@ -61,10 +69,25 @@ class macro_finder {
         const std::string_view name = take_word(line);
         if (!is_constant(line)) found.macros.emplace_back(name);
       } else if (directive == "include" || directive == "import") {
-        if (std::optional<std::string> header = find_header(path, trim(line))) found.headers.push_back(*header);
+        if (std::optional<std::string> header = find_header(path, trim(line))) {
+          found.headers.push_back(std::move(*header));
+        } else {
+          found.lacks_header |= !is_system_header(trim(line));
+        }
       }
     }
     return found;
+  }
+
+  /// The headers of C, C++ and POSIX, whose few macros with a condition are known by name.
+  static bool is_system_header(std::string_view spelled) {
+    if (!consume(spelled, "<")) return false;
+    const std::string_view name = take_until(spelled, '>');
+    const auto is_standard = [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; };
+    return std::all_of(name.begin(), name.end(), is_standard) || name.starts_with("sys/") ||
+           is_listed(name,
+                     " assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h locale.h math.h setjmp.h signal.h "
+                     "stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h wchar.h ");
   }
 
   /// Whether a macro stands for no more than a number or a string.
