@@ -26,6 +26,17 @@ TEST_CASE("noise options: lists and expressions add up, and each filter says wha
   check_contains(shell(folder, "covkit merge a.info --exclude-lines '" + std::string(5000, '(') + "'").err, "at most 4096 bytes");
 }
 
+TEST_CASE("noise options: both spellings drop the same exception branches of GCC, and count them") {
+  const testing::scratch_folder folder;
+  const std::string merge = "covkit merge --no-markers '" + testing::data_path("gcov/gcc-12") + "'";
+  const auto count = [&](const std::string& options) { return std::stoi(shell(folder, merge + options + " | grep -c ^BRDA").out); };
+  const int dropped = count("") - count(" --filter exception");
+  CHECK(dropped > 1);
+  const auto run = shell(folder, merge + " --no-exception-branches");
+  CHECK(run.out == shell(folder, merge + " --filter exception").out);
+  check_contains(run.err, "the exception filter dropped " + std::to_string(dropped) + " branches\n");
+}
+
 TEST_CASE("noise options: a table points out external files, which are skipped unparsed on request") {
   const testing::scratch_folder folder;
   const auto section = [](const std::string& path, const char* count = "1") { return "SF:" + path + "\nDA:1," + count + "\nend_of_record\n"; };

@@ -167,8 +167,11 @@ class json_reader {
   void add_line(std::uint32_t number, std::uint64_t count, bool evaluated) {
     builder_.add_line(number, count);
     for (std::uint32_t id = 0; id < arcs_.size(); ++id) {
-      if (how_.drop_exception_branches && arcs_[id].kind == branch_kind::exception) continue;
-      builder_.add(branch{number, 0, id, arcs_[id].kind, evaluated}, evaluated ? arcs_[id].count : 0);
+      if (!how_.drop_exception_branches || arcs_[id].kind != branch_kind::exception) {
+        builder_.add(branch{number, 0, id, arcs_[id].kind, evaluated}, evaluated ? arcs_[id].count : 0);
+      } else if (how_.dropped_block != 0) {
+        builder_.add(branch{number, how_.dropped_block, id, branch_kind::exception}, 0);
+      }
     }
     for (const detail::gcov::decision_outcome& each : decisions_) detail::gcov::add_conditions(builder_, number, each);
   }

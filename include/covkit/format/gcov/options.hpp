@@ -1,6 +1,7 @@
 // What the readers of gcov's notes, JSON and text take besides read_options.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include <covkit/core/version.hpp>
@@ -13,6 +14,8 @@ struct reader_options {
   std::string base_folder = {};
   /// Leave out the branches that only an exception takes. The others keep their numbers.
   bool drop_exception_branches = false;
+  /// If not 0, a branch that is left out leaves a record in this block, so that the caller can count them.
+  std::uint32_t dropped_block = 0;
 };
 
 }  // namespace covkit::gcov

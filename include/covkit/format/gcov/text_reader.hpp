@@ -24,6 +24,7 @@ class text_reader {
   explicit text_reader(std::string_view text, read_options options = {}, reader_options how = {})
       : rest_(text), options_(std::move(options)), folder_(std::move(how.base_folder)) {
     target_.drop_exception_branches = how.drop_exception_branches;
+    target_.dropped_block = how.dropped_block;
     advance();
   }
   template <std::same_as<std::string> Temporary>

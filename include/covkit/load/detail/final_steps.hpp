@@ -2,7 +2,6 @@
 // the noise filters run.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -48,9 +47,6 @@ class final_steps {
   /// All that has been read since the last call, added to `earlier`.
   result<coverage> take_sums(const coverage& earlier) {
     coverage compiled = context_.sum(origin::compiler).take(context_.workers());
-    if (!options_.exception_branches) {
-      dropped_while_reading_ |= std::any_of(compiled.files().begin(), compiled.files().end(), has_branch_marks);
-    }
     if (options_.markers && !compiled.empty()) compiled = apply_markers(compiled);
     shared_sum& sum = context_.sum(origin::report);
     std::vector<coverage> parts{earlier, sum.take(context_.workers()), compiled};
@@ -74,10 +70,6 @@ class final_steps {
     const auto is_stopped = [this] { return options_.stop.stop_requested(); };
     filtered_coverage filtered = run_noise_filters(
         all, shelf_, wanted, {context_.on_warning(), context_.workers(), is_stopped, options_.keep != nullptr, std::move(missing_)});
-    // What GCC's readers left out was never counted, and a part of the number would mislead.
-    if (dropped_while_reading_) {
-      std::erase_if(filtered.dropped, [](const dropped_points& each) { return each.by == noise_filter::exception; });
-    }
     filtered.external_files = context_.rules().external_files();
     if (options_.on_filtered && !is_stopped()) options_.on_filtered(filtered);
     return filtered.data;
@@ -108,7 +100,6 @@ class final_steps {
   source_shelf shelf_;
   /// For drop_noise() to warn of.
   std::set<std::string> missing_;
-  bool dropped_while_reading_ = false;
 };
 
 }  // namespace covkit::detail

@@ -55,7 +55,9 @@ inline covkit::gcov::reader_options reader_options_for(const load_task& task) {
   const load_options& options = task.options();
   std::string folder = task.scope()->base_folder;
   if (folder.empty() && !options.base_folder.empty()) folder = absolute_path(options.base_folder);
-  return {std::move(folder), !options.exception_branches};
+  // Instances add up by position, so a later filter would take one's condition along with another's exception.
+  // The exception filter counts the records in the last block, and removes them.
+  return {std::move(folder), !options.exception_branches || options.noise.exception, UINT32_MAX};
 }
 
 /// Reads one object. With keep_going, bad data files are skipped, and the object counts if any is good.

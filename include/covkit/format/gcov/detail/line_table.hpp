@@ -86,7 +86,8 @@ class line_table {
   }
 
   /// Call once, when all functions are in.
-  void add_up(bool drop_exception_branches) {
+  void add_up(bool drop_exception_branches, std::uint32_t dropped_block) {
+    dropped_block_ = dropped_block;
     add_up_lines();
     order_.resize(lines_.size());
     std::iota(order_.begin(), order_.end(), 0);
@@ -112,6 +113,7 @@ class line_table {
       for (std::uint32_t id = 0; id < line.branches; ++id) {
         const branch_sum& sum = sums_[line.first_branch + id];
         if (sum.kept) to.add(branch{number, 0, id, sum.kind, sum.evaluated}, sum.count);
+        if (!sum.kept && dropped_block_ != 0) to.add(branch{number, dropped_block_, id, branch_kind::exception}, 0);
       }
     }
     for (; next_decision_ < decisions_.size() && decisions_[next_decision_].key >> 32 == file; ++next_decision_) {
@@ -218,6 +220,7 @@ class line_table {
   std::vector<column<function>> functions_;  // By file.
   std::vector<std::uint32_t> order_;
   std::vector<branch_sum> sums_;
+  std::uint32_t dropped_block_ = 0;
   std::size_t next_line_ = 0;
   std::size_t next_decision_ = 0;
   std::uint64_t negatives_ = 0;

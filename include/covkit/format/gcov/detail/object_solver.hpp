@@ -92,7 +92,7 @@ class object_solver {
                   notes_name(options_), " lacks; is that file truncated?"),
            {data_.name});
     }
-    into_.table.add_up(how.drop_exception_branches);
+    into_.table.add_up(how.drop_exception_branches, how.dropped_block);
     if (without_arcs_) {
       into_.table.keep_only_conditions();
       warn(options_.on_warning, warning_kind::no_arc_counters,

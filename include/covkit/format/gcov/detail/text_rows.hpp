@@ -19,6 +19,7 @@ namespace covkit::detail::gcov {
 struct text_target {
   file_builder builder;
   bool drop_exception_branches = false;
+  std::uint32_t dropped_block = 0;
   std::uint64_t negative_counts = 0;
   std::uint64_t inexact_counts = 0;
 
@@ -135,7 +136,11 @@ class annotated_rows {
     const branch_kind other = contains(row, "(fallthrough)") ? branch_kind::fallthrough : branch_kind::plain;
     const branch key{line_, 0, next_branch_++, contains(row, "(throw)") ? branch_kind::exception : other,
                      !(never && unreached_)};
-    if (key.kind != branch_kind::exception || !to.drop_exception_branches) to.builder.add(key, *count);
+    if (key.kind != branch_kind::exception || !to.drop_exception_branches) {
+      to.builder.add(key, *count);
+    } else if (to.dropped_block != 0) {
+      to.builder.add(branch{line_, to.dropped_block, key.id, key.kind}, 0);
+    }
     return true;
   }
 
