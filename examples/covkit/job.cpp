@@ -101,8 +101,8 @@ setter set_gate(job& into, covkit::gate_kind kind) {
 std::vector<option> with_shared_options(job& into, std::vector<option> own) {
   into.load.executor = covkit::spread_threads();
   into.load.on_progress = progress_bar();
-  for (const auto& group : {output_options(into.output), layout_options(into.output.how), selecting_options(into.load), noise_options(into.load),
-                            running_options(into)}) {
+  for (const auto& group : {output_options(into.output), layout_options(into.output.how), selecting_options(into.load),
+                            noise_options(into.load), running_options(into)}) {
     own.insert(own.end(), group.begin(), group.end());
   }
   return own;

@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
+#include <covkit/algorithm/noise.hpp>
 #include <covkit/core/detail/text.hpp>
-#include <covkit/load/loader.hpp>
 
 #include "console.hpp"
 #include "lcov/perl_patterns.hpp"
@@ -33,9 +33,12 @@ covkit::result<void> add_filters(covkit::noise_options& noise, std::string_view 
 setter add_expression(lcov::matcher& any) {
   return [&any](const std::string& expression) -> covkit::result<void> {
     // An unset shell variable would otherwise exclude everything.
-    if (expression.empty()) return covkit::error{covkit::error_code::argument, "expected a regular expression, found none"};
+    if (expression.empty())
+      return covkit::error{covkit::error_code::argument, "expected a regular expression, found none"};
     COVKIT_ASSIGN(lcov::matcher more, lcov::compile_search(expression));
-    any = [earlier = std::move(any), more = std::move(more)](std::string_view text) { return (earlier && earlier(text)) || more(text); };
+    any = [earlier = std::move(any), more = std::move(more)](std::string_view text) {
+      return (earlier && earlier(text)) || more(text);
+    };
     return {};
   };
 }
@@ -67,15 +70,15 @@ std::string amounts_of(const covkit::dropped_points& dropped) {
 
 /// Empty if all files lie below the root.
 std::string remark_on_external_files(const covkit::comparison& shown) {
-  const covkit::load_options own{.root = shown.root(), .external = false};
   std::size_t outside = 0;
   for (const covkit::compared_file& file : shown.files()) {
-    // Only a file below the root gets a name that differs from its path.
-    if (file.name == file.now.path && !covkit::is_selected(file.name, own)) ++outside;
+    if (!covkit::is_below_root(shown.root(), file.name)) ++outside;
   }
   if (outside == 0) return {};
-  if (outside == shown.files().size()) return "No file is below the root, so --no-external would keep none; --root sets it.\n";
-  return concat(outside, " of ", shown.files().size(), " files ", outside == 1 ? "is" : "are", " outside the root; --no-external leaves ", outside == 1 ? "it" : "them", " out.\n");
+  if (outside == shown.files().size())
+    return "No file is below the root, so --no-external would keep none; --root sets it.\n";
+  return concat(outside, " of ", shown.files().size(), " files ", outside == 1 ? "is" : "are",
+                " outside the root; --no-external leaves ", outside == 1 ? "it" : "them", " out.\n");
 }
 
 }  // namespace
@@ -88,19 +91,23 @@ std::vector<option> noise_options(covkit::load_options& load) {
     }
   };
   return {
-      {"--no-external", "", "keep only the files below the root, and none of CMake's compiler probes", set_flag(load.external, false)},
+      {"--no-external", "", "keep only the files below the root, and none of CMake's compiler probes",
+       set_flag(load.external, false)},
       {"--filter", "LIST", "drop compiler noise: branch, brace, exception, or noise for all three",
        [&load](const std::string& list) { return add_filters(load.noise, list); }},
       {"--exclude-lines", "REGEX", "drop the source lines that match", add_expression(load.noise.exclude_lines)},
-      {"--exclude-branches", "REGEX", "drop the branches of the source lines that match", add_expression(load.noise.exclude_branches)},
-      {"--exclude-functions", "REGEX", "drop the functions whose demangled names match", add_expression(load.noise.exclude_functions)},
+      {"--exclude-branches", "REGEX", "drop the branches of the source lines that match",
+       add_expression(load.noise.exclude_branches)},
+      {"--exclude-functions", "REGEX", "drop the functions whose demangled names match",
+       add_expression(load.noise.exclude_functions)},
   };
 }
 
 void point_out_external_files(covkit::save_options& saving) {
   for (covkit::output_format& format : saving.formats) {
     if (format.name != "text") continue;
-    format.write = [table = format.write](const covkit::output_source& from, covkit::output_ref out) -> covkit::result<void> {
+    format.write = [table = format.write](const covkit::output_source& from,
+                                          covkit::output_ref out) -> covkit::result<void> {
       COVKIT_TRY(table(from, out));
       return out.write(remark_on_external_files(from.compared()));
     };

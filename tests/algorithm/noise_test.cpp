@@ -23,7 +23,8 @@ void check_branches(std::string_view annotated, const std::string& path = "/p/sr
     source += concat(row.substr(1), "\r\n");
     if (row[0] == '+') wanted += concat(line, ' ', line, ' ');
     if (row[0] == ' ') continue;
-    text += concat("BRDA:", line, ',', marks.substr(0, 1), "0,0,1\nBRDA:", line, ',', marks.size() > 1 ? "e" : "", "0,1,0\n");
+    text += concat("BRDA:", line, ',', marks.substr(0, 1), "0,0,1\nBRDA:", line, ',', marks.size() > 1 ? "e" : "",
+                   "0,1,0\n");
   }
   const std::map<std::string, std::string, std::less<>> files{
       {path, source},
@@ -107,7 +108,9 @@ TEST_CASE("noise: a macro may hide a condition") {
 filtered_coverage filtered(const std::string& records, const std::string& source, const noise_options& options,
                            const warning_handler& on_warning = {}) {
   const coverage data = parse_tracefile("SF:a.cpp\n" + records + "end_of_record\n");
-  return filter_noise(data, [&](std::string_view) { return source.empty() ? std::nullopt : std::optional(source); }, options, on_warning);
+  return filter_noise(
+      data, [&](std::string_view) { return source.empty() ? std::nullopt : std::optional(source); }, options,
+      on_warning);
 }
 
 std::string every_line(int count) {
@@ -125,7 +128,7 @@ std::string lines_of(const filtered_coverage& outcome) {
 }
 
 TEST_CASE("noise: braces go, but not a function's only line, nor one with a branch") {
-  const std::string source = "void f()\n{\n  g(\"}\");\n  };  // end\n}\nvoid e()\n{\n}\n";
+  const std::string source = "void f()\n{\n  { g(\"}\");\n  };  // end\n}\nvoid e()\n{\n}\n";
   const std::string lines = "DA:2,1\nDA:3,1\nDA:4,1\nDA:5,1\nDA:7,0\nDA:8,0\nDA:99,0\nBRDA:4,0,0,1\n";
   for (const char* functions : {"", "FN:1,f\nFN:6,e\n", "FN:2,5,f\nFN:7,8,e\n"}) {
     CHECK(lines_of(filtered(functions + lines, source, {.brace = true})) == "3 4 8 99 ");
@@ -137,9 +140,11 @@ TEST_CASE("noise: an excluded function takes what is in it, but no line of a fun
   const std::string source = "void f() {\n  run([] {\n    a();\n  });\n}\nT t() {\n}\n";
   const std::string with_ends = "FN:1,5,_Z1fv\nFN:2,4,lambda\nFN:6,7,_Z1tIiEvv\nFN:6,7,_Z1tIcEvv\n";
   const std::string without = "FN:1,_Z1fv\nFN:2,lambda\nFN:6,_Z1tIiEvv\nFN:6,_Z1tIcEvv\n";
-  const char* const cases[][2] = {{"f()", "6 7 "}, {"lambda", "1 2 4 5 6 7 "}, {"t<int>", "1 2 3 4 5 6 7 "}, {"t<", "1 2 3 4 5 "}};
+  const char* const cases[][2] = {
+      {"f()", "6 7 "}, {"lambda", "1 2 4 5 6 7 "}, {"t<int>", "1 2 3 4 5 6 7 "}, {"t<", "1 2 3 4 5 "}};
   for (const auto& each : cases) {
-    const noise_options options{.exclude_functions = [&](std::string_view name) { return detail::contains(name, each[0]); }};
+    const noise_options options{
+        .exclude_functions = [&](std::string_view name) { return detail::contains(name, each[0]); }};
     CHECK(lines_of(filtered(with_ends + every_line(7), "", options)) == each[1]);
     CHECK(lines_of(filtered(without + every_line(7), source, options)) == each[1]);
     warning_list warnings;
@@ -149,10 +154,12 @@ TEST_CASE("noise: an excluded function takes what is in it, but no line of a fun
 }
 
 TEST_CASE("noise: each point counts once, for the first filter that drops it") {
-  const std::string one = every_line(4) + "BRDA:1,f0,0,1\nBRDA:1,e0,1,0\nBRDA:2,0,0,1\nMCDC:2,1,t,1,0,a\nBRDA:3,f0,0,1\nBRDA:3,e0,1,0\n";
+  const std::string one =
+      every_line(4) + "BRDA:1,f0,0,1\nBRDA:1,e0,1,0\nBRDA:2,0,0,1\nMCDC:2,1,t,1,0,a\nBRDA:3,f0,0,1\nBRDA:3,e0,1,0\n";
   const auto is = [](std::string_view wanted) { return [wanted](std::string_view line) { return line == wanted; }; };
-  const filtered_coverage outcome = filtered(one + "end_of_record\nTN:other\nSF:a.cpp\n" + one, "\xEF\xBB\xBFlog();\r\nif (a)\r\nf();\r\n}",
-                                             {true, true, true, is("log();"), is("if (a)")});
+  const filtered_coverage outcome =
+      filtered(one + "end_of_record\nTN:other\nSF:a.cpp\n" + one, "\xEF\xBB\xBFlog();\r\nif (a)\r\nf();\r\n}",
+               {true, true, true, is("log();"), is("if (a)")});
   std::string counts;
   for (const dropped_points& each : outcome.dropped) counts += concat(each.lines, each.branches, each.conditions, ' ');
   CHECK(counts == "120 011 010 010 100 ");
@@ -171,7 +178,8 @@ TEST_CASE("noise: text that is no program does no harm") {
   for (const char* piece : {"{", "}", "(", ")", "{a,", "if (", "catch", "#if\\", "}catch"}) {
     std::string source = "a ? b : c;\n";
     for (int i = 0; i < 2000; ++i) source += concat(piece, '\n');
-    const filtered_coverage outcome = filtered("FN:0,f\nDA:0,1\nBRDA:0,0,0,1\nBRDA:1,0,0,1\nBRDA:4000000000,0,0,1\n", source, {true, true});
+    const filtered_coverage outcome =
+        filtered("FN:0,f\nDA:0,1\nBRDA:0,0,0,1\nBRDA:1,0,0,1\nBRDA:4000000000,0,0,1\n", source, {true, true});
     CHECK(outcome.data.files().front().branches.size() == 3);
   }
 }

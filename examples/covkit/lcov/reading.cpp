@@ -38,7 +38,8 @@ covkit::result<covkit::load_options> loading_for(const request& call, std::vecto
   // Scripts pass the names of all changed files as patterns, and lcov 1.16 says nothing of those that match none.
   load.on_warning = [](const covkit::warning& note) {
     namespace kind = covkit::warning_kind;
-    if (note.kind != kind::unused_pattern && note.kind != kind::idle_filter && note.kind != kind::unreachable_ran) say_warning(note);
+    if (note.kind != kind::unused_pattern && note.kind != kind::idle_filter && note.kind != kind::unreachable_ran)
+      say_warning(note);
   };
   if (rewriters.empty()) return load;
   load.rename = [rewriters = std::move(rewriters)](std::string_view recorded) {

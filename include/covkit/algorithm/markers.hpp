@@ -5,8 +5,9 @@
 //   LCOV_EXCL_EXCEPTION_BR_LINE, _START, _STOP  exception branches
 //   LCOV_UNREACHABLE_LINE, _START, _STOP        as LCOV_EXCL_, with a warning if such a line ran
 //
-// GCOVR_EXCL may stand for LCOV_EXCL. A marker counts anywhere on its line, in a comment or not. A region holds its START
-// line but not its STOP line. Branches that stay keep their numbers. The result shares the input's unchanged records.
+// GCOVR_EXCL may stand for LCOV_EXCL. A marker counts anywhere on its line, in a comment or not. A region holds its
+// START line but not its STOP line. Branches that stay keep their numbers. The result shares the input's unchanged
+// records.
 #pragma once
 
 #include <covkit/algorithm/marker_options.hpp>

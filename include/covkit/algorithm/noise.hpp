@@ -5,11 +5,14 @@
 // The result shares the input's unchanged records. Nothing fails: what cannot be judged stays.
 #pragma once
 
+#include <string_view>
+
 #include <covkit/algorithm/noise_options.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/source_provider.hpp>
 #include <covkit/model/coverage.hpp>
+#include <covkit/model/source_path.hpp>
 
 namespace covkit {
 
@@ -17,6 +20,11 @@ namespace covkit {
 /// one warning for all, and a filter that has nothing to act on gives warning_kind::idle_filter.
 COVKIT_API filtered_coverage filter_noise(const coverage& data, const source_provider& source,
                                           const noise_options& options, const warning_handler& on_warning = {});
+
+/// Judges by the spelling alone. `root` is absolute, and a relative path starts from it.
+inline bool is_below_root(std::string_view root, std::string_view path) {
+  return detail::path_below(detail::comparable_path(root, path), detail::comparable_path(root, ".")).has_value();
+}
 
 }  // namespace covkit
 

@@ -52,7 +52,8 @@ struct filtered_coverage {
 namespace detail {
 
 inline bool reads_sources(const noise_options& options) noexcept {
-  return options.branch || options.brace || options.exclude_lines || options.exclude_branches || options.exclude_functions;
+  return options.branch || options.brace || options.exclude_lines || options.exclude_branches ||
+         options.exclude_functions;
 }
 
 }  // namespace detail

@@ -95,7 +95,8 @@ class base_files {
 
 /// A file that noise filters have emptied is excluded.
 inline result<std::vector<changed_file>> account_for(const coverage& now, const compare_options& options) {
-  COVKIT_ASSIGN(const coverage measured, options.unfiltered ? one_record_each(*options.unfiltered, options.root) : result<coverage>(now));
+  COVKIT_ASSIGN(const coverage measured,
+                options.unfiltered ? one_record_each(*options.unfiltered, options.root) : result<coverage>(now));
   std::set<std::string> left;
   for (const file_view& file : now.files()) {
     if (options.unfiltered) left.insert(comparable_path(options.root, file.path));

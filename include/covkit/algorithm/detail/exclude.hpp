@@ -42,7 +42,8 @@ inline coverage exclude(const coverage& data, const std::function<std::optional<
     if (markers && !markers->empty()) {
       const column_view<std::uint32_t>& lines = files[i].lines;
       for (std::size_t at = 0; at < lines.size(); ++at) {
-        if (lines.counts[at] != 0 && markers->is_unreachable(lines.keys[at])) reached.emplace(files[i].path, lines.keys[at]);
+        if (lines.counts[at] != 0 && markers->is_unreachable(lines.keys[at]))
+          reached.emplace(files[i].path, lines.keys[at]);
       }
       kept.add(files[i], [&](const auto& key) { return markers->keeps(key); });
     } else {
@@ -51,8 +52,10 @@ inline coverage exclude(const coverage& data, const std::function<std::optional<
   }
   if (missing.count != 0 && on_warning) on_warning(missing);
   if (!reached.empty() && on_warning) {
-    on_warning({warning_kind::unreachable_ran, "this line is marked as unreachable, and left out, but it ran",
-                {std::string(reached.begin()->first), reached.begin()->second}, reached.size()});
+    on_warning({warning_kind::unreachable_ran,
+                "this line is marked as unreachable, and left out, but it ran",
+                {std::string(reached.begin()->first), reached.begin()->second},
+                reached.size()});
   }
   return std::move(kept).take();
 }

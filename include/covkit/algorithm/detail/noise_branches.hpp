@@ -84,7 +84,8 @@ class made_up_branches {
     const std::span<const branch> keys = file_.branches.keys;
     // llvm-cov's tracefiles give each condition of a line a block, and count the ids on.
     const auto is_numbered_by_llvm = [](const branch& key) { return key.block != 0 && key.id / 2 == key.block; };
-    const bool calls_branch = extension_of(file_.path) != "c" && std::none_of(keys.begin(), keys.end(), is_numbered_by_llvm);
+    const bool calls_branch =
+        extension_of(file_.path) != "c" && std::none_of(keys.begin(), keys.end(), is_numbered_by_llvm);
     std::vector<line_state> states(line_count + 1);
     for (auto first = keys.begin(); first != keys.end() && first->line <= line_count;) {
       const auto end = std::find_if(first, keys.end(), [&](const branch& key) { return key.line != first->line; });
@@ -93,7 +94,8 @@ class made_up_branches {
       };
       const auto plain = count(branch_kind::plain);
       // lcov 2.0 marks the throw of a call, but not its return.
-      const bool only_calls = plain == 0 || (count(branch_kind::fallthrough) == 0 && plain <= count(branch_kind::exception));
+      const bool only_calls =
+          plain == 0 || (count(branch_kind::fallthrough) == 0 && plain <= count(branch_kind::exception));
       const bool is_marked = plain != end - first;
       states[first->line].shows = only_calls                   ? evidence::only_calls
                                   : is_marked || !calls_branch ? evidence::choice
@@ -111,7 +113,9 @@ class made_up_branches {
   /// Macros of system headers, which are not searched, and the names that projects tend to give theirs.
   static bool is_usual_macro(std::string_view name) noexcept {
     return contains(name, "assert") || contains(name, "foreach") || name.starts_with("__") ||
-           is_listed(name, " min max isnan isinf isfinite isnormal fpclassify signbit setjmp sigsetjmp timercmp timeradd timersub timerisset getc_unlocked putc_unlocked ");
+           is_listed(name,
+                     " min max isnan isinf isfinite isnormal fpclassify signbit setjmp sigsetjmp timercmp timeradd "
+                     "timersub timerisset getc_unlocked putc_unlocked ");
   }
 
   suspicion judge(const statement& each) {
@@ -121,7 +125,8 @@ class made_up_branches {
     for (const statement::name& name : each.names) {
       const bool in_capitals = is_in_capitals(name.text);
       const bool acts = name.is_free_call || &name == each.names.data();
-      if (defined_->names.contains(name.text) || (acts && in_capitals) || (name.is_free_call && is_usual_macro(name.text))) {
+      if (defined_->names.contains(name.text) || (acts && in_capitals) ||
+          (name.is_free_call && is_usual_macro(name.text))) {
         return suspicion::macro;
       }
       if (in_capitals || (name.is_free_call && !is_function(name.text))) found = suspicion::unknown_name;

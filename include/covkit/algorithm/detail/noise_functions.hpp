@@ -20,7 +20,8 @@ namespace covkit::detail {
 
 /// The last line of a function: as recorded, or else by the braces of the source. 0 if neither tells.
 /// `functions` are sorted by start line.
-inline std::uint32_t end_of(const function& key, std::span<const function> functions, std::span<const braced_body> bodies) {
+inline std::uint32_t end_of(const function& key, std::span<const function> functions,
+                            std::span<const braced_body> bodies) {
   if (key.start_line == 0) return 0;
   if (key.end_line >= key.start_line) return key.end_line;
   const auto body = std::partition_point(bodies.begin(), bodies.end(),
@@ -87,7 +88,8 @@ class excluded_functions {
   }
 
   static bool has(const std::vector<extent>& list, std::uint32_t line) noexcept {
-    const auto next = std::partition_point(list.begin(), list.end(), [&](const extent& each) { return each.last < line; });
+    const auto next =
+        std::partition_point(list.begin(), list.end(), [&](const extent& each) { return each.last < line; });
     return next != list.end() && next->first <= line;
   }
 
@@ -97,7 +99,8 @@ class excluded_functions {
       while (!around.empty() && around.back().first.last < lines.last) around.pop_back();
       const bool in_excluded = !around.empty() && around.back().second;
       // One that starts on the first or last line of another may as well be its neighbour.
-      const bool goes = is_picked || (in_excluded && lines.first > around.back().first.first && lines.first < around.back().first.last);
+      const bool goes = is_picked || (in_excluded && lines.first > around.back().first.first &&
+                                      lines.first < around.back().first.last);
       if (!goes) {
         unite(kept_, lines);
       } else if (around.empty()) {

@@ -47,9 +47,12 @@ constexpr std::string_view idle_reason(noise_filter filter) noexcept {
     case noise_filter::exclude_functions: return "no function has a name that is to be excluded";
     case noise_filter::exclude_lines: return "no measured line has a text that is to be excluded";
     case noise_filter::exclude_branches: return "no line with branches has a text whose branches are to be excluded";
-    case noise_filter::exception: return "no exception branch is dropped, as the input marks none: only GCC's output and 2.x tracefiles do";
-    case noise_filter::branch: return "the branch filter has nothing to act on: it needs GCC-style branches, and their C or C++ source";
-    case noise_filter::brace: return "the brace filter has nothing to act on: it needs lines, and their C or C++ source";
+    case noise_filter::exception:
+      return "no exception branch is dropped, as the input marks none: only GCC's output and 2.x tracefiles do";
+    case noise_filter::branch:
+      return "the branch filter has nothing to act on: it needs GCC-style branches, and their C or C++ source";
+    case noise_filter::brace:
+      return "the brace filter has nothing to act on: it needs lines, and their C or C++ source";
   }
   return {};
 }
@@ -59,25 +62,35 @@ inline void explain_noise(std::span<const file_view> files, std::span<const nois
                           std::span<const dropped_points> filters, const noise_setting& how) {
   if (!how.on_warning) return;
   std::set<std::string> missing = how.missing;
-  warning endless{warning_kind::unknown_extent, "this function is excluded, but its lines stay, as neither the input nor the source tells where it ends", {}, 0};
+  warning endless{
+      warning_kind::unknown_extent,
+      "this function is excluded, but its lines stay, as neither the input nor the source tells where it ends",
+      {},
+      0};
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (rules[i].lacks_source()) missing.emplace(files[i].path);
     const excluded_functions& functions = rules[i].functions();
-    if (endless.count == 0 && functions.without_extent() != 0) endless.where = {std::string(files[i].path), functions.first_without_extent()};
+    if (endless.count == 0 && functions.without_extent() != 0)
+      endless.where = {std::string(files[i].path), functions.first_without_extent()};
     endless.count += functions.without_extent();
   }
   if (!missing.empty()) {
-    how.on_warning({warning_kind::missing_source, "cannot read this source file, so no filter or marker that needs its text applies", {*missing.begin()}, missing.size()});
+    how.on_warning({warning_kind::missing_source,
+                    "cannot read this source file, so no filter or marker that needs its text applies",
+                    {*missing.begin()},
+                    missing.size()});
   }
   if (endless.count != 0) how.on_warning(endless);
 
-  const bool has_branches = std::any_of(files.begin(), files.end(), [](const file_view& file) { return !file.branches.empty(); });
+  const bool has_branches =
+      std::any_of(files.begin(), files.end(), [](const file_view& file) { return !file.branches.empty(); });
   std::string reasons;
   for (const dropped_points& filter : filters) {
     const auto gives_work = [&](const noise_rule& rule) { return rule.gives_work_to(filter.by); };
-    const bool is_idle = filter.by == noise_filter::exception
-                             ? (has_branches || !how.is_excerpt) && std::none_of(files.begin(), files.end(), has_branch_marks)
-                             : !how.is_excerpt && std::none_of(rules.begin(), rules.end(), gives_work);
+    const bool is_idle =
+        filter.by == noise_filter::exception
+            ? (has_branches || !how.is_excerpt) && std::none_of(files.begin(), files.end(), has_branch_marks)
+            : !how.is_excerpt && std::none_of(rules.begin(), rules.end(), gives_work);
     if (is_idle) reasons += concat(reasons.empty() ? "" : "; ", idle_reason(filter.by));
   }
   if (!reasons.empty()) warn(how.on_warning, warning_kind::idle_filter, std::move(reasons));
@@ -104,7 +117,8 @@ inline filtered_coverage run_noise_filters(const coverage& data, source_shelf& s
       for (const auto& key : kind.of(files[i]).keys) {
         const std::optional<noise_filter> filter = rules[i].dropper_of(key);
         if (!filter) continue;
-        ++kind.of(*std::find_if(out.dropped.begin(), out.dropped.end(), [&](const dropped_points& each) { return each.by == *filter; }));
+        ++kind.of(*std::find_if(out.dropped.begin(), out.dropped.end(),
+                                [&](const dropped_points& each) { return each.by == *filter; }));
       }
     });
     for (const file_view& record : data.find(files[i].path)) {

@@ -36,7 +36,8 @@ class noise_rule {
     const bool is_known = is_c_family(file.path);
     const bool for_branches = options.branch && is_known && !file.branches.empty() && !has_only_written_branches(file);
     const bool for_braces = options.brace && is_known && !file.lines.empty();
-    const bool for_patterns = options.exclude_lines || (options.exclude_branches && !(file.branches.empty() && file.conditions.empty()));
+    const bool for_patterns =
+        options.exclude_lines || (options.exclude_branches && !(file.branches.empty() && file.conditions.empty()));
     std::set<std::string_view> picked;
     bool for_extents = false;
     for (const function& key : options.exclude_functions ? file.functions.keys : std::span<const function>()) {
@@ -85,7 +86,8 @@ class noise_rule {
 
   /// Whether the file has what a filter looks for, even if another filter takes it first. `exception` needs no rule.
   bool gives_work_to(noise_filter filter) const noexcept {
-    return (filter == noise_filter::exclude_functions && !functions_.empty()) || (filter == noise_filter::exclude_lines && !matched_lines_.empty()) ||
+    return (filter == noise_filter::exclude_functions && !functions_.empty()) ||
+           (filter == noise_filter::exclude_lines && !matched_lines_.empty()) ||
            (filter == noise_filter::exclude_branches && !matched_branches_.empty()) ||
            (filter == noise_filter::branch && judged_branches_) || (filter == noise_filter::brace && judged_braces_);
   }
@@ -120,23 +122,27 @@ class noise_rule {
     for (std::size_t i = 1; i <= lines.size(); ++i) {
       const auto line = static_cast<std::uint32_t>(i);
       if (has_point[i] && options.exclude_lines && options.exclude_lines(lines[i - 1])) matched_lines_.push_back(line);
-      if (has_decision[i] && options.exclude_branches && options.exclude_branches(lines[i - 1])) matched_branches_.push_back(line);
+      if (has_decision[i] && options.exclude_branches && options.exclude_branches(lines[i - 1]))
+        matched_branches_.push_back(line);
     }
   }
 
-  void find_braces(const file_view& file, const std::vector<std::string_view>& code, std::span<const braced_body> bodies) {
+  void find_braces(const file_view& file, const std::vector<std::string_view>& code,
+                   std::span<const braced_body> bodies) {
     line_list braces;
     line_list others;
     for (const std::uint32_t line : file.lines.keys) {
       const std::string_view text = line != 0 && line <= code.size() ? code[line - 1] : std::string_view();
-      const bool is_brace = text.find_first_of("{}") != std::string_view::npos && text.find_first_not_of("{}; \t") == std::string_view::npos;
+      const bool is_brace = text.find_first_of("{}") != std::string_view::npos &&
+                            text.find_first_not_of("{}; \t") == std::string_view::npos;
       (is_brace ? braces : others).push_back(line);
     }
     std::set<std::uint32_t> needed;
     const auto keep_only_line = [&](std::uint32_t first, std::uint32_t last) {
       const auto other = std::lower_bound(others.begin(), others.end(), first);
       const auto after = std::upper_bound(braces.begin(), braces.end(), last);
-      if ((other == others.end() || *other > last) && after != braces.begin() && *(after - 1) >= first) needed.insert(*(after - 1));
+      if ((other == others.end() || *other > last) && after != braces.begin() && *(after - 1) >= first)
+        needed.insert(*(after - 1));
     };
     const std::span<const function> functions = file.functions.keys;
     for (const function& key : functions) {

@@ -145,7 +145,8 @@ class statement_cutter {
     if (token == "?" || token == "||" || (token == "&&" && last_ != "auto")) at.whole.has_condition = true;
     if (token == "(") {
       at.starts_as_call |= follows_lone_name;
-      if (is_name(last_) && !at.whole.names.empty()) at.whole.names.back().is_free_call = may_precede_call(before_last_);
+      if (is_name(last_) && !at.whole.names.empty())
+        at.whole.names.back().is_free_call = may_precede_call(before_last_);
       ++at.open_brackets;
     } else if (token == ")") {
       close_bracket();

@@ -32,12 +32,14 @@ inline source_provider sources_before(const patch& change, const std::string& ro
   for (const file_patch& file : change.files) {
     if (!file.old_path.empty()) edited.emplace(comparable_path(root, file.old_path), &file);
   }
-  return [edited = std::move(edited), root, now = std::move(now), otherwise = std::move(otherwise)](std::string_view path) {
+  return [edited = std::move(edited), root, now = std::move(now),
+          otherwise = std::move(otherwise)](std::string_view path) {
     const auto found = edited.find(comparable_path(root, path));
     if (found == edited.end()) return now(path);
     const file_patch& file = *found->second;
     const bool moved = !file.new_path.empty() && file.new_path != file.old_path;
-    const std::optional<std::string> text = text_before(file, moved ? now(comparable_path(root, file.new_path)) : now(path));
+    const std::optional<std::string> text =
+        text_before(file, moved ? now(comparable_path(root, file.new_path)) : now(path));
     return text ? text : otherwise;
   };
 }

@@ -28,7 +28,8 @@ inline load_options options_for_base(load_options options, const change_options&
   if (!change.patch) return options;
   // An empty text has no markers, which is harmless. A filter that cannot work is worth a warning.
   std::optional<std::string> otherwise = reads_sources(options.noise) ? std::nullopt : std::optional<std::string>("");
-  options.source = sources_before(*change.patch, change.root, options.source ? options.source : disk_sources(change.root), std::move(otherwise));
+  options.source = sources_before(*change.patch, change.root,
+                                  options.source ? options.source : disk_sources(change.root), std::move(otherwise));
   return options;
 }
 
@@ -75,7 +76,8 @@ inline result<void> examine_patch(const std::vector<std::string>& inputs, const 
       .markers = options.markers,
       .marker_names = options.marker_names,
       .changed_points_only = !has_base};
-  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, !has_base && !change.with_context, options, against));
+  COVKIT_ASSIGN(const coverage now,
+                load_for_patch(inputs, *change.patch, !has_base && !change.with_context, options, against));
   if (against.covered_paths.empty()) return nothing_left();
   if (has_base) {
     COVKIT_ASSIGN(against.base, load(change.bases, options_for_base(options, change)));

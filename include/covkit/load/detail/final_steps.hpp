@@ -69,7 +69,8 @@ class final_steps {
     if (filters_in(wanted).empty() && options_.external) return all;
     const auto is_stopped = [this] { return options_.stop.stop_requested(); };
     filtered_coverage filtered = run_noise_filters(
-        all, shelf_, wanted, {context_.on_warning(), context_.workers(), is_stopped, options_.keep != nullptr, std::move(missing_)});
+        all, shelf_, wanted,
+        {context_.on_warning(), context_.workers(), is_stopped, options_.keep != nullptr, std::move(missing_)});
     filtered.external_files = context_.rules().external_files();
     if (options_.on_filtered && !is_stopped()) options_.on_filtered(filtered);
     return filtered.data;
@@ -84,7 +85,8 @@ class final_steps {
       const std::string_view path = compiled.files()[index].path;
       if ((index != 0 && compiled.files()[index - 1].path == path) || options_.stop.stop_requested()) return;
       const std::optional<std::string> own = shares ? std::nullopt : source_(path);
-      if (const auto& text = shares ? shelf_.text(path) : own) found[index] = find_exclusions(*text, options_.marker_names);
+      if (const auto& text = shares ? shelf_.text(path) : own)
+        found[index] = find_exclusions(*text, options_.marker_names);
     });
     const auto markers_of = [&](std::size_t index) {
       if (found[index] || !shares) return std::move(found[index]);
