@@ -1,3 +1,4 @@
+#include <covkit/report/detail/badge_body.hpp>
 #include <covkit/report/detail/github_body.hpp>
 #include <covkit/report/detail/html_body.hpp>
 #include <covkit/report/detail/json_body.hpp>

@@ -4,3 +4,4 @@
 #include <covkit/format/unified_diff/detail/reader_body.hpp>
 #include <covkit/load/detail/change_body.hpp>
 #include <covkit/load/detail/root_body.hpp>
+#include <covkit/load/detail/settings_body.hpp>

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include <covkit/algorithm/changed_file.hpp>
+#include <covkit/algorithm/component.hpp>
 #include <covkit/algorithm/marker_options.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/linkage.hpp>
@@ -65,6 +67,7 @@ struct compare_options {
   bool changed_points_only = false;
   /// The coverage before noise filters, if any ran. Code that they took out does not count as lacking data.
   std::optional<coverage> unfiltered = {};
+  std::vector<component> components = {};
 };
 
 class comparison;
@@ -87,6 +90,10 @@ class comparison {
   std::span<const changed_file> changed_files() const noexcept { return changed_files_; }
   /// Of the whole base. counts() leaves out the files that only the base has, and these totals do not.
   const totals& base_totals() const noexcept { return base_totals_; }
+  /// In the order of compare_options::components.
+  std::span<const compared_component> components() const noexcept { return components_; }
+  /// The kinds of point that the coverage has, changed or not.
+  const std::set<point_kind>& kinds() const noexcept { return kinds_; }
   const std::string& root() const noexcept { return root_; }
   bool has_base() const noexcept { return has_base_; }
   bool has_patch() const noexcept { return has_patch_; }
@@ -105,6 +112,8 @@ class comparison {
   category_totals counts_;
   std::vector<changed_file> changed_files_;
   totals base_totals_;
+  std::vector<compared_component> components_;
+  std::set<point_kind> kinds_;
   bool has_base_ = false;
   bool has_patch_ = false;
 };

@@ -59,6 +59,15 @@ class threshold {
     return rate.found == 0 || detail::percent_digits(rate, digits_.size() - 3) >= digits_;
   }
 
+  /// Whether the rate is above it, by however little.
+  bool is_exceeded_by(tally rate) const {
+    if (rate.found == 0) return false;
+    const std::string cut = detail::percent_digits(rate, digits_.size() - 3);
+    std::uint64_t rest = rate.hit % rate.found;
+    for (std::size_t digit = 1; digit < cut.size(); ++digit) rest = 10 * rest % rate.found;
+    return cut > digits_ || (cut == digits_ && rest != 0);
+  }
+
   /// "89.5", with no percent sign.
   std::string text() const { return detail::percent_text(digits_); }
 

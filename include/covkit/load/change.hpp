@@ -23,6 +23,10 @@ struct change_options {
   bool with_context = false;
   /// If false, inputs by themselves are only loaded, and may come out empty after the filters.
   bool for_reports = true;
+  std::vector<component> components = {};
+  /// Parse the files that the patch does not touch, too. A gate on other points than lines needs that to tell a change
+  /// that has none of them from a build that did not measure them.
+  bool whole = false;
 };
 
 /// All that judge() and save() need. Warnings go to `options.on_warning`, and are kept in the result too.

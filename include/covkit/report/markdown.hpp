@@ -4,8 +4,10 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/gate.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>
 #include <covkit/report/options.hpp>
@@ -20,6 +22,8 @@ struct write_options {
   /// The last rows of paths give way to a note, to stay below this. Headings and totals always stay.
   /// GitHub takes 65,536 characters in a comment; the rest is room for a workflow's own words.
   std::size_t max_bytes = 65'000;
+  /// They are listed first.
+  std::vector<failed_gate> failures = {};
 };
 
 COVKIT_API result<void> write(const comparison& data, output_ref out, const write_options& options = {});

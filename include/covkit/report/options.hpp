@@ -8,7 +8,7 @@
 
 namespace covkit {
 
-enum class table_rows : std::uint8_t { files, folders };
+enum class table_rows : std::uint8_t { files, folders, components };
 
 enum class table_order : std::uint8_t {
   name,

@@ -49,7 +49,7 @@ struct output_format {
 };
 
 /// lcov, lcov1, lcov2, snapshot, cobertura, gcov, sonarqube, text, markdown, github, json, llvm-json,
-/// coveralls, codecov, tsv and html.
+/// coveralls, codecov, tsv, badge and html.
 COVKIT_API std::vector<output_format> built_in_outputs();
 
 struct save_options {
@@ -74,7 +74,9 @@ struct save_options {
   /// For a table on standard output. A width of 0 is no limit.
   std::size_t terminal_width = 0;
   bool terminal_color = false;
-  /// Annotations put what fails these gates first.
+  /// The gates that were checked. Those that are not among the failures passed.
+  std::vector<gate> gates = {};
+  /// Comments list them, and annotations put what fails them first.
   std::vector<failed_gate> failures = {};
 
   /// 0 is one per processor.

@@ -14,6 +14,7 @@
 #include <covkit/algorithm/compare.hpp>
 #include <covkit/algorithm/detail/categorize.hpp>
 #include <covkit/algorithm/detail/change_account.hpp>
+#include <covkit/algorithm/detail/component_tally.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
@@ -132,6 +133,7 @@ COVKIT_API comparison::comparison(const coverage& data, std::string root) : root
   const result<coverage> united = detail::differential::one_record_each(data, root_);
   now_ = united ? *united : forget_test_names(data);
   for (const file_view& file : now_.files()) add(detail::differential::compare_file(file, {}, {}, root_));
+  for (const file_view& file : now_.files()) detail::note_kinds(file, kinds_);
 }
 
 COVKIT_API result<comparison> compare(const coverage& now, const compare_options& options) {
@@ -142,6 +144,10 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
   compared.has_patch_ = options.patch.has_value();
   COVKIT_ASSIGN(compared.now_, differential::one_record_each(now, options.root));
   COVKIT_ASSIGN(const coverage base, differential::one_record_each(options.base.value_or(coverage()), options.root));
+
+  for (const file_view& file : compared.now_.files()) detail::note_kinds(file, compared.kinds_);
+  detail::component_tally components(options);
+  components.add_measured(compared.now_);
 
   const patch no_patch;
   const patch& change = options.patch ? *options.patch : no_patch;
@@ -156,7 +162,11 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
       return error{error_code::argument, "changed_points_only needs a patch, and no base"};
     COVKIT_ASSIGN(compared.now_, detail::changed_coverage(compared.now_, scope, {}));
   }
-  for (const file_view& file : base.files()) compared.base_totals_ += summarize(file);
+  for (const file_view& file : base.files()) {
+    const totals figures = summarize(file);
+    compared.base_totals_ += figures;
+    components.add_base(file.path, figures);
+  }
   differential::base_files bases(base, options.root);
   for (const file_view& file : compared.now_.files()) {
     const file_patch* const edited = scope.visit(file.path);
@@ -168,6 +178,7 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
   for (const file_patch& file : change.files) {
     if (file.new_path.empty()) bases.take(file.old_path);
   }
+  compared.components_ = components.finish(compared.files_, compared.changed_files_);
   differential::explain_pairing(scope, compared.changed_files_, options.on_warning);
   if (options.base) bases.explain(compared.files(), options.on_warning);
   return compared;

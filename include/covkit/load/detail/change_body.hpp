@@ -75,9 +75,11 @@ inline result<void> examine_patch(const std::vector<std::string>& inputs, const 
           [&](std::string_view path) { return is_selected(path, options) && (!options.keep || options.keep(path)); },
       .markers = options.markers,
       .marker_names = options.marker_names,
-      .changed_points_only = !has_base};
+      .changed_points_only = !has_base,
+      .components = change.components};
+  const bool narrow = !has_base && !change.with_context && !change.whole;
   COVKIT_ASSIGN(const coverage now,
-                load_for_patch(inputs, *change.patch, !has_base && !change.with_context, options, against));
+                load_for_patch(inputs, *change.patch, narrow, options, against));
   if (against.covered_paths.empty()) return nothing_left();
   if (has_base) {
     COVKIT_ASSIGN(against.base, load(change.bases, options_for_base(options, change)));
@@ -111,7 +113,7 @@ COVKIT_API result<findings> examine(const std::vector<std::string>& inputs, cons
   COVKIT_ASSIGN(found.data, load(inputs, loading));
   if (change.bases.empty() && !change.for_reports) return found;
   if (found.data.empty()) return detail::nothing_left();
-  compare_options against{.root = change.root, .on_warning = loading.on_warning};
+  compare_options against{.root = change.root, .on_warning = loading.on_warning, .components = change.components};
   if (!change.bases.empty()) {
     COVKIT_ASSIGN(against.base, load(change.bases, detail::options_for_base(loading, change)));
   }

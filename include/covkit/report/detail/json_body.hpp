@@ -26,6 +26,7 @@ class json_writer {
     flag("has_base", data_.has_base());
     put_totals(data_.counts(), &data_.base_totals());
     put_changed_files();
+    put_components();
     out_ << ",\n\"files\":[";
     for (const compared_file& file : data_.files()) {
       out_ << (&file == data_.files().data() ? "\n" : ",\n");
@@ -80,6 +81,21 @@ class json_writer {
       out_ << ",\"without_data\":[";
       for (const line_range& range : file.without_data) {
         out_ << (&range == file.without_data.data() ? "[" : ",[") << range.first << ',' << range.last << ']';
+      }
+      out_ << "]}";
+    }
+    out_ << ']';
+  }
+
+  void put_components() {
+    if (data_.components().empty()) return;
+    out_ << ",\n\"components\":[";
+    for (const compared_component& part : data_.components()) {
+      out_ << (&part == data_.components().data() ? "\n" : ",\n") << "{\"name\":" << json_string(part.name);
+      put_totals(part.counts, &part.base_totals);
+      out_ << ",\"files\":[";
+      for (const std::size_t file : part.files) {
+        out_ << (file == part.files.front() ? "" : ",") << json_string(data_.files()[file].name);
       }
       out_ << "]}";
     }

@@ -41,6 +41,18 @@ inline std::string markdown_row(const table& from, std::string_view name, const 
   return from.ranges_title.empty() ? out + '\n' : concat(out, ' ', last, " |\n");
 }
 
+/// A message holds names of files and components, so it is a code span too.
+inline std::string markdown_failures(const std::vector<failed_gate>& failures, std::size_t room) {
+  if (failures.empty()) return {};
+  std::string out = concat("\n**", counted(failures.size(), "gate"), " failed:**\n\n");
+  for (const failed_gate& failure : failures) {
+    const std::string line = concat("- ", markdown_code(failure.message), '\n');
+    if (out.size() + line.size() > room) return out + "- The others are left out to fit the size limit.\n";
+    out += line;
+  }
+  return out;
+}
+
 /// Rows of paths may take `room` bytes, and what they take is subtracted from it.
 inline std::string markdown_table(const table& from, std::size_t& room) {
   std::string out = concat('\n', markdown_row(from, from.head.name, from.head, from.ranges_title), "|:--|");
@@ -70,6 +82,7 @@ COVKIT_API result<void> write(const comparison& data, output_ref out, const writ
   std::string sentences;
   for (const std::string& sentence : reports::verdict(data)) sentences += (sentences.empty() ? '\n' : ' ') + sentence;
   if (!sentences.empty()) text += sentences + '\n';
+  text += reports::markdown_failures(options.failures, options.max_bytes / 4);
 
   const std::vector<reports::table> tables =
       reports::all_tables(data, options.rows, options.order, options.missed_lines);

@@ -36,7 +36,7 @@ struct table {
   std::vector<table_row> totals = {};
 };
 
-/// A file or a folder.
+/// A file, a folder or a component.
 struct subject {
   std::string name = {};
   category_totals counts = {};
@@ -48,8 +48,30 @@ inline tally in_focus(const comparison& data, const category_counts& counts) noe
   return data.has_patch() ? counts.changed() : counts.now();
 }
 
-inline std::vector<subject> subjects(const comparison& data, table_rows rows, table_order order) {
+/// Of a change, only those that it affects. The files of no component have a row too, so that none goes unseen.
+inline std::vector<subject> component_subjects(const comparison& data) {
+  const auto is_shown = [&](std::size_t file) { return !is_change(data) || is_affected(data.files()[file]); };
   std::vector<subject> all;
+  std::vector<bool> placed(data.files().size());
+  for (const compared_component& part : data.components()) {
+    for (const std::size_t file : part.files) placed[file] = true;
+    if (!is_change(data) || std::any_of(part.files.begin(), part.files.end(), is_shown)) {
+      all.push_back({part.name, part.counts});
+    }
+  }
+  subject others{"(other files)"};
+  bool shows_others = false;
+  for (std::size_t file = 0; file < placed.size(); ++file) {
+    if (placed[file]) continue;
+    others.counts += data.files()[file].counts;
+    shows_others |= is_shown(file);
+  }
+  if (shows_others) all.push_back(std::move(others));
+  return all;
+}
+
+inline std::vector<subject> subjects(const comparison& data, table_rows rows, table_order order) {
+  std::vector<subject> all = rows == table_rows::components ? component_subjects(data) : std::vector<subject>();
   std::map<std::string_view, category_totals> folders;
   for (const compared_file& file : data.files()) {
     if (is_change(data) && !is_affected(file)) continue;
@@ -92,7 +114,7 @@ inline std::vector<cell> summary_cells(const comparison& data, const category_to
 }
 
 inline table_row summary_head(const comparison& data, table_rows rows) {
-  table_row head{rows == table_rows::files ? "File" : "Folder",
+  table_row head{rows == table_rows::files ? "File" : rows == table_rows::folders ? "Folder" : "Component",
                  {{data.has_patch() ? "Changed" : "Lines"}, {"Missed"}, {"Rate"}}};
   if (data.has_base()) head.cells.insert(head.cells.end(), {{"Gained"}, {"Lost"}});
   for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
@@ -172,6 +194,9 @@ inline table category_table(const category_totals& counts) {
 /// The tables of a report that have rows, in the order of reading.
 inline std::vector<table> all_tables(const comparison& data, table_rows rows, table_order order, bool with_ranges) {
   std::vector<table> tables{summary_table(data, rows, order, with_ranges)};
+  if (!data.components().empty() && rows != table_rows::components) {
+    tables.push_back(summary_table(data, table_rows::components, order, false));
+  }
   if (data.has_patch()) tables.insert(tables.end(), {gap_table(data, true), gap_table(data, false)});
   if (data.has_base()) tables.insert(tables.end(), {loss_table(data, order), category_table(data.counts())});
   if (is_change(data)) std::erase_if(tables, [](const table& each) { return each.rows.empty(); });

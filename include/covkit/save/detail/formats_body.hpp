@@ -13,6 +13,7 @@
 #include <covkit/format/llvm_json/writer.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/io/sources.hpp>
+#include <covkit/report/badge.hpp>
 #include <covkit/report/github.hpp>
 #include <covkit/report/json.hpp>
 #include <covkit/report/markdown.hpp>
@@ -87,7 +88,8 @@ inline result<void> as_markdown(const output_source& from, output_ref out) {
   return markdown::write(from.compared(), out,
                          {.rows = options.rows,
                           .order = options.order.value_or(table_order::missed),
-                          .missed_lines = options.missed_lines});
+                          .missed_lines = options.missed_lines,
+ .failures = options.failures});
 }
 
 inline result<void> as_github(const output_source& from, output_ref out) {
@@ -97,6 +99,7 @@ inline result<void> as_json(const output_source& from, output_ref out) {
   return covkit::json::write(from.compared(), out);
 }
 inline result<void> as_tsv(const output_source& from, output_ref out) { return tsv::write(from.compared(), out); }
+inline result<void> as_badge(const output_source& from, output_ref out) { return badge::write(from.compared(), out); }
 
 inline result<void> as_html(const output_source& from, const std::string& folder) {
   const save_options& options = from.options;
@@ -130,6 +133,7 @@ COVKIT_API std::vector<output_format> built_in_outputs() {
       {"coveralls", {".json"}, outputs::as_coveralls},
       {"codecov", {".json"}, outputs::as_codecov},
       {"tsv", {".tsv"}, outputs::as_tsv},
+      {"badge", {".svg"}, outputs::as_badge},
       {.name = "html", .extensions = {".html", "/"}, .write_folder = outputs::as_html, .shows_context = true},
   };
   for (output_format& format : all) {
