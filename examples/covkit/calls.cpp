@@ -12,6 +12,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "settings.hpp"
 
 namespace cli {
 namespace calls {
@@ -42,10 +43,10 @@ syntax describe(request& into) {
   return {"calls PROFILE... --called F | --callers F [OPTION...]",
           "Call-graph coverage from Callgrind profiles, which add up. F is a function, FILE:NAME or a cycle.\n"
           "With no F, -o saves the merged profile.",
-          "calls callgrind.out.1234 --callers parse --from 'test_*'",
+          "covkit calls callgrind.out.1234 --callers parse --from 'test_*'",
           {{"--called", "F", "where the cost of F goes", set_text(into.called)},
            {"--callers", "F", "on whose behalf F runs", set_text(into.callers)},
-           {"--from", "PATTERN", "with --callers: the matching functions that reach F, and how", set_text(into.from)},
+           {"--from", "GLOB", "with --callers: the matching functions that reach F, and how", set_text(into.from)},
            {"--event", "NAME", "the cost to follow; by default the profile's first", set_text(into.event)},
            {"--limit", "N", "the most rows, 0 for all; by default 50 in a table and 30 in a picture",
             [&into](const std::string& value) { return set_number(into.save.limit.emplace())(value); }},
@@ -96,7 +97,9 @@ covkit::result<int> analyse(const request& wanted, const covkit::call_graph& gra
 
 covkit::result<int> run_calls(arguments given) {
   calls::request wanted;
-  const syntax command = calls::describe(wanted);
+  syntax command = calls::describe(wanted);
+  for (option& each : settings_options()) command.options.push_back(std::move(each));
+  command.not_settings = {"--output", "--format"};
   COVKIT_ASSIGN(const auto inputs, parse(command, given));
   if (!inputs) return done;
   if (wanted.paths.empty()) wanted.paths = {"-"};

@@ -9,6 +9,21 @@ inline constexpr int done = 0;
 inline constexpr int below_threshold = 1;
 inline constexpr int failed = 2;
 
+struct command_entry {
+  std::string_view name;
+  std::string_view summary;
+  covkit::result<int> (*run)(arguments);
+  /// The names of its own commands, with blanks between them.
+  std::string_view parts = {};
+};
+
+std::vector<command_entry> all_commands();
+/// Those that take another tool's command line.
+std::span<const command_entry> front_commands();
+/// Of covkit's own commands and their parts, without setters.
+std::vector<syntax> all_tables();
+
+covkit::result<int> run_generate(arguments given);
 covkit::result<int> run_merge(arguments given);
 covkit::result<int> run_extract(arguments given);
 covkit::result<int> run_remove(arguments given);

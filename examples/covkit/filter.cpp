@@ -9,6 +9,7 @@ covkit::result<int> run_filter(syntax command, std::vector<std::string> covkit::
                                arguments given) {
   job settings;
   command.options = with_shared_options(settings);
+  command.add_component = component_sections(settings);
   COVKIT_ASSIGN(const auto operands, parse(command, given));
   if (!operands) return done;
   if (operands->size() < 2) return misuse(command, "expected an input and at least one pattern");

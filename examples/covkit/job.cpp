@@ -7,7 +7,9 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "gates.hpp"
 #include "noise.hpp"
+#include "settings.hpp"
 
 namespace cli {
 namespace {
@@ -15,21 +17,6 @@ namespace {
 covkit::error unexpected(std::string_view expected, std::string_view found) {
   return {covkit::error_code::argument,
           covkit::detail::concat("expected ", expected, ", found ", covkit::detail::excerpt(found))};
-}
-
-/// An option that is given twice keeps its last value.
-void put_gate(job& into, const covkit::gate& rule) {
-  std::erase_if(into.gates,
-                [&](const covkit::gate& old) { return old.kind == rule.kind && old.points == rule.points; });
-  into.gates.push_back(rule);
-}
-
-setter set_threshold(job& into, covkit::gate_kind kind, covkit::point_kind points) {
-  return [&into, kind, points](const std::string& percent) -> covkit::result<void> {
-    COVKIT_ASSIGN(const covkit::threshold limit, covkit::threshold::parse(percent));
-    put_gate(into, {kind, limit, points});
-    return {};
-  };
 }
 
 std::vector<option> selecting_options(covkit::load_options& load) {
@@ -47,23 +34,25 @@ std::vector<option> selecting_options(covkit::load_options& load) {
       {"--no-markers", "", "ignore LCOV_EXCL_* and GCOVR_EXCL_* in the sources", set_flag(load.markers, false)},
       {"--no-exception-branches", "", "drop the branches that only an exception takes",
        set_flag(load.exception_branches, false)},
-      {"--side", "host|device", "HIP: keep one side of the program",
+  };
+}
+
+std::vector<option> hip_options(covkit::load_options& load) {
+  return {
+      {"--side", "host|device", "keep one side of the program",
        [&load](const std::string& side) -> covkit::result<void> {
          if (side != "host" && side != "device") return unexpected("host or device", side);
          load.side = side == "host" ? covkit::side::host : covkit::side::device;
          return {};
        }},
-      {"--arch", "NAME", "HIP: keep this GPU architecture", append_to(load.architectures)},
-      {"--drop-uncollected", "", "HIP: leave out device functions that were not collected",
-       set_flag(load.drop_uncollected)},
-      {"--count-drains-once", "", "HIP: count a record that was drained twice once", set_flag(load.count_drains_once)},
+      {"--arch", "NAME", "keep this GPU architecture", append_to(load.architectures)},
+      {"--drop-uncollected", "", "leave out device functions that were not collected", set_flag(load.drop_uncollected)},
+      {"--count-drains-once", "", "count a record that was drained twice once", set_flag(load.count_drains_once)},
   };
 }
 
 std::vector<option> running_options(job& into) {
   return {
-      {"--fail-under", "PERCENT", "exit with 1 if the line rate is below this",
-       set_threshold(into, covkit::gate_kind::rate, covkit::point_kind::lines)},
       {"--keep-going", "", "skip and list bad inputs", set_flag(into.load.keep_going)},
       {"--no-mmap", "", "read inputs instead of mapping them, for files that may change",
        [&into](const std::string&) -> covkit::result<void> {
@@ -91,24 +80,42 @@ covkit::result<covkit::findings> examine_inputs(job& settings, const std::vector
 
 }  // namespace
 
-setter set_gate(job& into, covkit::gate_kind kind) {
-  return [&into, kind](const std::string&) -> covkit::result<void> {
-    put_gate(into, {kind});
-    return {};
-  };
-}
-
 std::vector<option> with_shared_options(job& into, std::vector<option> own) {
   into.load.executor = covkit::spread_threads();
   into.load.on_progress = progress_bar();
-  for (const auto& group : {output_options(into.output), layout_options(into.output.how), selecting_options(into.load),
-                            noise_options(into.load), running_options(into)}) {
-    own.insert(own.end(), group.begin(), group.end());
-  }
+  const auto add = [&own](std::string_view heading, std::vector<option> group) {
+    for (option& each : in_group(heading, std::move(group))) own.push_back(std::move(each));
+  };
+  add("Output", output_options(into.output));
+  add(gates_heading, rate_options(into.gates));
+  add(gates_heading, {{"--no-gates", "", "check no gate, not even those of covkit.cfg", set_flag(into.no_gates)}});
+  add("Choosing code", selecting_options(into.load));
+  add("Choosing code", noise_options(into.load));
+  add("Layout", layout_options(into.output.how));
+  add("Running", settings_options());
+  add("Running", running_options(into));
+  add("HIP", hip_options(into.load));
   return own;
 }
 
+decltype(syntax::add_component) component_sections(job& into) {
+  return [&into](const std::string& name) {
+    covkit::component& part = into.change.components.emplace_back(covkit::component{name});
+    std::vector<option> options{{"--include", "PATTERN", "", append_to(part.include)},
+                                {"--exclude", "PATTERN", "", append_to(part.exclude)}};
+    for (const auto& group : {rate_options(into.gates, name), comparing_options(into.gates, name)}) {
+      options.insert(options.end(), group.begin(), group.end());
+    }
+    return options;
+  };
+}
+
 covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs, default_output usual) {
+  if (settings.no_gates) settings.gates.clear();
+  for (const covkit::gate& rule : settings.gates) settings.change.whole |= rule.points != covkit::point_kind::lines;
+  if (settings.output.how.rows == covkit::table_rows::components && settings.change.components.empty()) {
+    return covkit::error{covkit::error_code::argument, "--by component needs [component NAME] sections in covkit.cfg"};
+  }
   covkit::save_options& saving = settings.output.how;
   saving.default_format = usual == default_output::table ? "text" : "lcov";
   saving.threads = settings.load.threads;
@@ -131,7 +138,10 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
     std::for_each(outcome->remarks.begin(), outcome->remarks.end(), say);
     return failed;
   }
-  if (outcome) saving.failures = outcome->failures;
+  if (outcome) {
+    saving.gates = settings.gates;
+    saving.failures = outcome->failures;
+  }
   COVKIT_TRY(covkit::save(found, settings.output.paths, saving));
   COVKIT_TRY(outcome);
   for (const std::string& remark : outcome->remarks) say(remark);

@@ -17,6 +17,7 @@ struct job {
   covkit::change_options change;
   output_request output;
   std::vector<covkit::gate> gates;
+  bool no_gates = false;
 };
 
 /// What a command writes when neither --format nor an extension says.
@@ -25,8 +26,8 @@ enum class default_output : bool { tracefile, table };
 /// The command's `own` options and then the shared ones, which write into `into`.
 std::vector<option> with_shared_options(job& into, std::vector<option> own = {});
 
-/// For a flag that turns on a gate with no threshold.
-setter set_gate(job& into, covkit::gate_kind kind);
+/// Lets the sections of covkit.cfg add components and their gates to `into`.
+decltype(syntax::add_component) component_sections(job& into);
 
 /// Loads the inputs, writes the outputs and checks the gates.
 covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs, default_output usual);

@@ -21,38 +21,38 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "heap.hpp"
+#include "help.hpp"
 
 namespace cli {
 namespace {
 
-struct command {
-  std::string_view name;
-  std::string_view summary;
-  covkit::result<int> (*run)(arguments);
-};
-
-constexpr command command_table[] = {
+constexpr command_entry command_table[] = {
     {"merge", "add up any inputs", run_merge},
     {"extract", "keep the source files that match a pattern", run_extract},
     {"remove", "drop the source files that match a pattern", run_remove},
     {"diff", "the coverage of a change's lines, and what it gained and lost", run_diff},
     {"report", "a table of the totals, or an HTML report", run_report},
-    {"profile", "merge or show counters: LLVM profiles and .gcda files", run_profile},
+    {"profile", "merge or show counters: LLVM profiles and .gcda files", run_profile, "merge show"},
     {"images", "list or extract the device code in a HIP program", run_images},
     {"calls", "call-graph coverage from a Callgrind profile", run_calls},
+    {"generate", "print the man page, or the completions for a shell", run_generate},
+};
+
+/// Other tools' command lines. They read no covkit.cfg, and have no part in the man page's options.
+constexpr command_entry front_table[] = {
     {"lcov", "lcov's own command line", run_lcov},
 };
 
 std::string overview() {
   std::string text =
       "Usage: covkit COMMAND [ARGUMENT...]\n\nMerges, filters, compares and reports coverage data.\n\nCommands:\n";
-  for (const command& each : command_table) {
-    text += covkit::detail::concat("  ", each.name, std::string(9 - each.name.size(), ' '), each.summary, '\n');
+  for (const command_entry& each : all_commands()) {
+    text += covkit::detail::concat("  ", each.name, std::string(15 - each.name.size(), ' '), each.summary, '\n');
   }
   return text +
          "\nExample:\n  covkit diff shard*.info --patch pr.diff --exclude '*/tests/*' --fail-under 90\n\n"
          "'covkit COMMAND --help' lists a command's options, and 'covkit --version' gives the version.\n"
-         "Exit status: 0 done, 1 below the threshold, 2 any error.\n";
+         "Exit status: 0 done, 1 a gate failed, 2 any error.\n";
 }
 
 covkit::result<int> dispatch(std::string_view program, arguments given) {
@@ -61,15 +61,22 @@ covkit::result<int> dispatch(std::string_view program, arguments given) {
   if (covkit::detail::consume(program, "llvm-profdata")) return run_as_llvm_profdata(program, given);
   if (given.empty()) return covkit::error{covkit::error_code::argument, "no command given; see 'covkit --help'"};
   const std::string& name = given.front();
+  if (name == "help" && given.size() > 1) {
+    std::vector<std::string> words(given.begin() + 1, given.end());
+    words.emplace_back("--help");
+    return dispatch(program, words);
+  }
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
     COVKIT_TRY(print(name == "--version" ? covkit::detail::concat("covkit ", covkit::version, '\n') : overview()));
     return done;
   }
-  for (const command& each : command_table) {
+  std::vector<std::string_view> names{"help", "--help", "--version"};
+  for (const command_entry& each : all_commands()) {
     if (each.name == name) return each.run(given.subspan(1));
+    names.push_back(each.name);
   }
-  return covkit::error{covkit::error_code::argument,
-                       "unknown command " + covkit::detail::excerpt(name) + "; see 'covkit --help'"};
+  return covkit::error{covkit::error_code::argument, "unknown command " + covkit::detail::excerpt(name) +
+                                                         suggestion(name, names) + "; see 'covkit --help'"};
 }
 
 [[noreturn]] void out_of_memory() {
@@ -99,6 +106,27 @@ int run(const std::vector<std::string>& words) {
 }
 
 }  // namespace
+
+std::vector<command_entry> all_commands() {
+  std::vector<command_entry> all(std::begin(command_table), std::end(command_table));
+  all.insert(all.end(), std::begin(front_table), std::end(front_table));
+  return all;
+}
+
+std::span<const command_entry> front_commands() { return front_table; }
+
+std::vector<syntax> all_tables() {
+  std::vector<syntax> tables;
+  for (const command_entry& each : command_table) {
+    std::string_view parts = each.parts;
+    do {
+      const std::vector<std::string> words{std::string(covkit::detail::take_until(parts, ' '))};
+      tables.push_back(table_of([&] { return each.run(words); }));
+    } while (!parts.empty());
+  }
+  return tables;
+}
+
 }  // namespace cli
 
 #ifdef _WIN32

@@ -31,7 +31,7 @@ std::vector<option> output_options(output_request& into) {
   into.how.terminal_width = terminal_width(stdout).value_or(0);
   into.how.terminal_color = into.how.terminal_width != 0 && terminal_takes_color();
   return {{"-o, --output", "FILE",
-           "write here, as .info .covkit .xml .gcov .txt .md .json .tsv .html or DIR/ says; repeatable",
+           "write here, as .info .covkit .xml .gcov .txt .md .json .tsv .svg .html or DIR/ says; repeatable",
            append_to(into.paths)},
           {"--format", "NAME",
            "lcov lcov1 lcov2 snapshot cobertura gcov sonarqube text markdown github json llvm-json coveralls codecov "
@@ -47,10 +47,14 @@ std::vector<option> output_options(output_request& into) {
 }
 
 std::vector<option> layout_options(covkit::save_options& into) {
-  return {{"--by", "file|folder", "what a table has a row for",
+  return {{"--by", "file|folder|component", "what a table has a row for",
            [&into](const std::string& rows) -> covkit::result<void> {
+             if (rows == "component") {
+               into.rows = covkit::table_rows::components;
+               return {};
+             }
              if (rows != "file" && rows != "folder") {
-               return bad_output("expected file or folder, found " + covkit::detail::excerpt(rows));
+               return bad_output("expected file, folder or component, found " + covkit::detail::excerpt(rows));
              }
              into.rows = rows == "file" ? covkit::table_rows::files : covkit::table_rows::folders;
              return {};

@@ -11,6 +11,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "help.hpp"
 
 namespace cli {
 namespace {
@@ -122,7 +123,9 @@ covkit::result<int> run_profile(arguments given) {
     return done;
   }
   if (name != "--help" && name != "-help" && name != "-h") {
-    return bad_value("merge or show (see 'covkit profile --help')", name);
+    covkit::error unknown = bad_value("merge or show (see 'covkit profile --help')", name);
+    unknown.message += suggestion(name, {"merge", "show"});
+    return unknown;
   }
   COVKIT_TRY(
       print("Usage: covkit profile COMMAND INPUT... [OPTION...]\n\nWorks on counters as the program left them, without "

@@ -8,8 +8,8 @@ covkit::result<int> run_report(arguments given) {
   job settings;
   const syntax command{"report INPUT... [OPTION...]",
                        "Prints a table of the totals, or writes other reports. The inputs are those of 'covkit merge'.",
-                       "covkit report ./program *.profraw -o - -o html/ --fail-under 80",
-                       with_shared_options(settings)};
+                       "covkit report ./program *.profraw -o - -o html/ --fail-under 80", with_shared_options(settings),
+                       component_sections(settings)};
   COVKIT_ASSIGN(const auto inputs, parse(command, given));
   if (!inputs) return done;
   if (inputs->empty()) return misuse(command, "no input given");

@@ -4,6 +4,7 @@
 #include <covkit/algorithm/changed_file.hpp>
 #include <covkit/algorithm/checksums.hpp>
 #include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/component.hpp>
 #include <covkit/algorithm/demangle.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/algorithm/filter.hpp>
@@ -107,6 +108,7 @@
 #include <covkit/load/profile.hpp>
 #include <covkit/load/profile_options.hpp>
 #include <covkit/load/root.hpp>
+#include <covkit/load/settings.hpp>
 #include <covkit/load/snapshot.hpp>
 #include <covkit/model/call_graph.hpp>
 #include <covkit/model/call_record.hpp>
@@ -121,6 +123,7 @@
 #include <covkit/model/source_path.hpp>
 #include <covkit/model/totals.hpp>
 #include <covkit/profile/merger.hpp>
+#include <covkit/report/badge.hpp>
 #include <covkit/report/github.hpp>
 #include <covkit/report/html.hpp>
 #include <covkit/report/json.hpp>

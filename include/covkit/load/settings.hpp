@@ -45,6 +45,9 @@ COVKIT_API result<settings> read_settings(const std::string& path);
 /// of the file's repository, also through a link. Without a repository the file's folder is the bound.
 COVKIT_API result<std::string> settings_path(const settings& from, std::string_view path);
 
+/// As settings_path(), for an input. A folder will be searched, so no link in it may lead out either.
+COVKIT_API result<std::string> settings_input(const settings& from, std::string_view path);
+
 /// A pattern of the file as load() and compare() take it with this `root`. It starts from the file's folder, unless it
 /// is absolute or starts with "*".
 COVKIT_API std::string settings_pattern(const settings& from, std::string_view pattern, const std::string& root);

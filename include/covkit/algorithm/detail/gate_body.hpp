@@ -61,7 +61,9 @@ inline std::vector<warning> find_doubts(const findings& found, const comparison&
 
 /// What the rate of a change leaves out, unless a failure says so already.
 inline void add_remarks(const comparison& data, verdict& reached) {
-  const auto names_unmeasured = [](const failed_gate& failure) { return failure.rule.kind == gate_kind::all_measured && failure.rule.component.empty(); };
+  const auto names_unmeasured = [](const failed_gate& failure) {
+    return failure.rule.kind == gate_kind::all_measured && failure.rule.component.empty();
+  };
   const std::optional<failed_gate> unmeasured = *check(data, {gate_kind::all_measured});
   if (unmeasured && std::none_of(reached.failures.begin(), reached.failures.end(), names_unmeasured)) {
     reached.remarks.push_back(unmeasured->message);

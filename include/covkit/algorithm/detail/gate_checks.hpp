@@ -26,6 +26,7 @@ inline std::string listed(const std::vector<std::string>& names, std::size_t mos
 /// Cut and not rounded, so that a figure which is below a threshold also looks it.
 inline std::string cut_percent(tally rate) { return percent_text(percent_digits(rate, 2)) + '%'; }
 
+/// Rounded up, so that a drop which is above a threshold also looks it.
 inline std::string raised_points(tally drop) {
   constexpr std::uint64_t hundredths = 10'000;
   const std::string cut = percent_digits(drop, 2);

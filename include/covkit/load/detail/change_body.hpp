@@ -111,7 +111,7 @@ COVKIT_API result<findings> examine(const std::vector<std::string>& inputs, cons
     return found;
   }
   COVKIT_ASSIGN(found.data, load(inputs, loading));
-  if (change.bases.empty() && !change.for_reports) return found;
+  if (change.bases.empty() && !change.for_reports && (change.components.empty() || found.data.empty())) return found;
   if (found.data.empty()) return detail::nothing_left();
   compare_options against{.root = change.root, .on_warning = loading.on_warning, .components = change.components};
   if (!change.bases.empty()) {

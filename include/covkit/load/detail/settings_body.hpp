@@ -7,9 +7,11 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <covkit/core/detail/text.hpp>
 #include <covkit/io/detail/folder.hpp>
+#include <covkit/io/detail/system.hpp>
 #include <covkit/io/text_file.hpp>
 #include <covkit/load/detail/repository.hpp>
 #include <covkit/load/settings.hpp>
@@ -142,6 +144,30 @@ COVKIT_API result<std::string> settings_path(const settings& from, std::string_v
   }
   // A final slash tells a folder from a file.
   return !path.empty() && detail::is_separator(path.back()) ? whole + '/' : whole;
+}
+
+COVKIT_API result<std::string> settings_input(const settings& from, std::string_view path) {
+  COVKIT_ASSIGN(std::string whole, settings_path(from, path));
+  const std::string top = detail::repository_of(detail::settings_file::folder_of(from));
+  // A folder that cannot be listed here cannot be searched later.
+  constexpr auto how = detail::fs::directory_options::skip_permission_denied;
+  std::error_code cause;
+  std::set<std::string> seen;
+  for (std::vector<std::string> folders{detail::real_path(whole)}; !folders.empty();) {
+    const std::string folder = std::move(folders.back());
+    folders.pop_back();
+    if (!seen.insert(folder).second) continue;
+    for (detail::fs::directory_iterator at(detail::native_path(folder), how, cause), end; at != end;
+         at.increment(cause)) {
+      const std::string entry = detail::path_text(at->path());
+      if (detail::is_link(entry) && !detail::settings_file::stays_within(entry, top)) {
+        return error{error_code::argument, detail::concat("the link ", detail::printable(entry),
+                                                          " leads out of the repository or into .git")};
+      }
+      if (detail::is_folder(entry)) folders.push_back(detail::real_path(entry));
+    }
+  }
+  return whole;
 }
 
 COVKIT_API std::string settings_pattern(const settings& from, std::string_view pattern, const std::string& root) {

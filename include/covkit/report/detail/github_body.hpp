@@ -117,12 +117,11 @@ COVKIT_API result<void> write(const comparison& data, output_ref out, const writ
   namespace reports = detail::reports;
   constexpr std::size_t kept_per_level = 10;
   const auto fails = [&](const reports::annotation& note) {
-    return std::any_of(options.failures.begin(), options.failures.end(),
-                       [&](const failed_gate& failure) { 
- const gate_kind kind = failure.rule.kind;
- const bool on_rate = kind == gate_kind::file_rate || kind == gate_kind::drop;
- return (on_rate ? gate_kind::rate : kind) == note.concerns;
- });
+    return std::any_of(options.failures.begin(), options.failures.end(), [&](const failed_gate& failure) {
+      const gate_kind kind = failure.rule.kind;
+      const bool on_rate = kind == gate_kind::file_rate || kind == gate_kind::drop;
+      return (on_rate ? gate_kind::rate : kind) == note.concerns;
+    });
   };
   std::vector<reports::annotation> all = reports::annotations_of(data);
   detail::sort_stably(all.begin(), all.end(), [&](const auto& a, const auto& b) { return fails(a) && !fails(b); });

@@ -114,7 +114,9 @@ inline std::vector<cell> summary_cells(const comparison& data, const category_to
 }
 
 inline table_row summary_head(const comparison& data, table_rows rows) {
-  table_row head{rows == table_rows::files ? "File" : rows == table_rows::folders ? "Folder" : "Component",
+  table_row head{rows == table_rows::files     ? "File"
+                 : rows == table_rows::folders ? "Folder"
+                                               : "Component",
                  {{data.has_patch() ? "Changed" : "Lines"}, {"Missed"}, {"Rate"}}};
   if (data.has_base()) head.cells.insert(head.cells.end(), {{"Gained"}, {"Lost"}});
   for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {

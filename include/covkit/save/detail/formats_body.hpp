@@ -89,7 +89,7 @@ inline result<void> as_markdown(const output_source& from, output_ref out) {
                          {.rows = options.rows,
                           .order = options.order.value_or(table_order::missed),
                           .missed_lines = options.missed_lines,
- .failures = options.failures});
+                          .failures = options.failures});
 }
 
 inline result<void> as_github(const output_source& from, output_ref out) {
