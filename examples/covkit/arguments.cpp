@@ -73,7 +73,7 @@ std::vector<option> in_group(std::string_view heading, std::vector<option> optio
   return options;
 }
 
-std::vector<std::string_view> spellings(const option& known) {
+std::vector<std::string_view> spellings_of(const option& known) {
   std::vector<std::string_view> all;
   for (std::string_view names = known.names; !names.empty();) {
     all.push_back(covkit::detail::trim(covkit::detail::take_until(names, ',')));
@@ -83,7 +83,7 @@ std::vector<std::string_view> spellings(const option& known) {
 
 const option* find_option(const std::vector<option>& options, std::string_view name) {
   for (const option& known : options) {
-    for (const std::string_view each : spellings(known)) {
+    for (const std::string_view each : spellings_of(known)) {
       if (each == name) return &known;
     }
   }

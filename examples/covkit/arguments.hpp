@@ -53,7 +53,7 @@ struct given_option {
 std::vector<option> in_group(std::string_view heading, std::vector<option> options);
 
 /// "-o" and "--output"
-std::vector<std::string_view> spellings(const option& known);
+std::vector<std::string_view> spellings_of(const option& known);
 const option* find_option(const std::vector<option>& options, std::string_view name);
 /// "profile merge"
 std::string_view name_of(const syntax& command);

@@ -57,13 +57,13 @@ std::string bash_case(const syntax& table) {
   std::string text = concat("    ", case_of(table), ")\n      case $previous in\n");
   std::string names = "--help";
   for (const option& known : table.options) {
-    names += ' ' + joined(spellings(known), " ");
+    names += ' ' + joined(spellings_of(known), " ");
     if (known.value.empty()) continue;
     const std::string choices = choices_of(known);
     const std::string action = !choices.empty()    ? "words=" + sh_quoted(choices)
                                : takes_path(known) ? "return"
                                                    : "compopt +o default 2>/dev/null; return";
-    text += concat("        ", joined(spellings(known), " | "), ") ", action, " ;;\n");
+    text += concat("        ", joined(spellings_of(known), " | "), ") ", action, " ;;\n");
   }
   return concat(text, "        *) [[ $current == -* ]] && words=", sh_quoted(names), " ;;\n      esac ;;\n");
 }
@@ -80,7 +80,7 @@ std::string zsh_case(const syntax& table) {
                                : takes_path(known)    ? "_files"
                                                       : " ";
     const std::string value = known.value.empty() ? "" : concat(':', with_backslashes(known.value, ":"), ':', action);
-    for (const std::string_view name : spellings(known)) {
+    for (const std::string_view name : spellings_of(known)) {
       const std::string_view joint = known.value.empty() ? "" : name.starts_with("--") ? "=" : "+";
       text +=
           concat("      ", sh_quoted(concat('*', name, joint, '[', with_backslashes(known.help, "\\[]:"), ']', value)),
@@ -94,7 +94,7 @@ std::string fish_lines(const syntax& table) {
   std::string text;
   for (const option& known : table.options) {
     text += concat("complete -c covkit -n '__covkit_in ", name_of(table), '\'');
-    for (const std::string_view name : spellings(known)) {
+    for (const std::string_view name : spellings_of(known)) {
       text += name.starts_with("--") ? concat(" -l ", name.substr(2)) : concat(" -s ", name.substr(1));
     }
     if (!known.value.empty()) text += takes_path(known) ? " -r" : " -x";

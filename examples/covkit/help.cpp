@@ -66,7 +66,7 @@ std::string help_text(const syntax& command) {
 std::vector<std::string_view> long_names(const std::vector<option>& options) {
   std::vector<std::string_view> names;
   for (const option& known : options) {
-    for (const std::string_view name : spellings(known)) {
+    for (const std::string_view name : spellings_of(known)) {
       if (name.starts_with("--")) names.push_back(name);
     }
   }

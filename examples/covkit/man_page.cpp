@@ -51,7 +51,7 @@ std::string roff_command(const syntax& table, const syntax& shared) {
       text += roff_entry(known);
       continue;
     }
-    common += concat(common.empty() ? "" : ", ", spellings(known).back());
+    common += concat(common.empty() ? "" : ", ", spellings_of(known).back());
     ++common_count;
   }
   if (common_count == shared.options.size()) {

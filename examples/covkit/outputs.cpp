@@ -35,7 +35,7 @@ std::vector<option> output_options(output_request& into) {
            append_to(into.paths)},
           {"--format", "NAME",
            "lcov lcov1 lcov2 snapshot cobertura gcov sonarqube text markdown github json llvm-json coveralls codecov "
-           "tsv html",
+           "tsv badge html",
            set_text(into.how.format)},
           {"--root", "DIR", "where the paths of diffs and reports start; by default the repository's top",
            [&into](const std::string& folder) -> covkit::result<void> {
