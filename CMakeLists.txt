@@ -10,6 +10,7 @@ option(COVKIT_BUILD_BENCHMARKS "Build the benchmarks; needs Google Benchmark" OF
 option(COVKIT_BUILD_FUZZER "Build the libFuzzer driver; needs clang" OFF)
 option(COVKIT_INSTALL "Install the headers and package files" ${PROJECT_IS_TOP_LEVEL})
 option(COVKIT_INSTALL_CLI "Install the covkit command too" OFF)
+option(COVKIT_INSTALL_LINKS "With the command, install links named lcov, genhtml, llvm-cov and llvm-profdata" OFF)
 
 add_library(covkit INTERFACE)
 add_library(covkit::covkit ALIAS covkit)
@@ -19,6 +20,7 @@ find_package(Threads REQUIRED)
 target_link_libraries(covkit INTERFACE Threads::Threads)
 
 include(cmake/covkit-compiled.cmake)
+include(cmake/covkit-coverage.cmake)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -44,9 +46,7 @@ if(PROJECT_IS_TOP_LEVEL)
   covkit_own_target(covkit_compiled)
 endif()
 
-if(COVKIT_BUILD_CLI OR COVKIT_INSTALL_CLI OR COVKIT_BUILD_EXAMPLES OR COVKIT_BUILD_TESTS)
-  add_subdirectory(examples)
-endif()
+add_subdirectory(examples)
 if(COVKIT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,4 +1,10 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/covkit-targets.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/covkit-compiled.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/covkit-coverage.cmake")
+# A project that only wants its coverage measured may be in C, or have an older compiler.
+list(FIND CMAKE_CXX_COMPILE_FEATURES cxx_std_20 covkit_standard)
+if(covkit_standard GREATER -1)
+  include("${CMAKE_CURRENT_LIST_DIR}/covkit-compiled.cmake")
+endif()
+unset(covkit_standard)

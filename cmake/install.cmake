@@ -11,6 +11,7 @@ install(EXPORT covkit NAMESPACE covkit:: FILE covkit-targets.cmake DESTINATION $
 write_basic_package_version_file(covkit-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(DIRECTORY src DESTINATION ${covkit_package_dir})
 install(FILES cmake/covkit-config.cmake cmake/covkit-compiled.cmake ${PROJECT_BINARY_DIR}/covkit-config-version.cmake
+              cmake/covkit-coverage.cmake cmake/coverage.cmake cmake/coverage-steps.cmake
         DESTINATION ${covkit_package_dir})
 
 file(RELATIVE_PATH covkit_pc_to_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -18,5 +19,8 @@ configure_file(cmake/covkit.pc.in covkit.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/covkit.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
 if(COVKIT_INSTALL_CLI)
-  install(TARGETS covkit_cli)
+  include(${CMAKE_CURRENT_LIST_DIR}/install-command.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(${CMAKE_CURRENT_LIST_DIR}/package.cmake)
 endif()
