@@ -4,7 +4,7 @@
 #                   [OPTIONS covkit-option...] [CTEST_OPTIONS option... | TEST_COMMAND word...])
 #
 # The work waits for the end of the top CMakeLists.txt, so the call may come before the targets that it covers.
-# docs/cmake.md describes the arguments. coverage-steps.cmake is what the targets run.
+# docs/coverage-builds.md describes the arguments. coverage-steps.cmake is what the targets run.
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "covkit_coverage needs CMake 3.21")
 endif()

@@ -52,6 +52,7 @@ covkit::result<given_option> read_option(const syntax& command, arguments given,
 covkit::result<void> apply_options(const syntax& command, const std::vector<given_option>& options) {
   COVKIT_ASSIGN(std::vector<const option*> present, apply_settings(command, options));
   for (const given_option& each : options) {
+    if (each.name == "--config" || each.name == "--no-config") continue;
     const covkit::result<void> applied = each.known->apply(each.value);
     if (!applied)
       return covkit::error{covkit::error_code::argument, concat(each.name, ": ", to_string(applied.error()))};

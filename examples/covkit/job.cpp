@@ -64,6 +64,12 @@ std::vector<option> running_options(job& into) {
   };
 }
 
+/// An input may have been through the same settings before, as a baseline has.
+void excuse_standing_rules(covkit::load_options& load) {
+  load.may_match_nothing = load.exclude;
+  for (const covkit::path_mapping& rule : load.map) load.may_match_nothing.push_back(rule.from);
+}
+
 /// Prints the warnings, but for those that keep a gate from judging: the caller prints them as errors.
 covkit::result<covkit::findings> examine_inputs(job& settings, const std::vector<std::string>& inputs) {
   std::vector<covkit::warning> doubts;
@@ -92,7 +98,7 @@ std::vector<option> with_shared_options(job& into, std::vector<option> own) {
   add("Choosing code", selecting_options(into.load));
   add("Choosing code", noise_options(into.load));
   add("Layout", layout_options(into.output.how));
-  add("Running", settings_options());
+  add("Running", settings_options([&into] { excuse_standing_rules(into.load); }));
   add("Running", running_options(into));
   add("HIP", hip_options(into.load));
   return own;

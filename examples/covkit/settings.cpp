@@ -162,11 +162,13 @@ class settings_applier {
 
 }  // namespace
 
-std::vector<option> settings_options() {
-  // apply_settings() has seen to both by the time that options are applied.
-  const auto nothing = [](const std::string&) { return covkit::result<void>(); };
-  return {{"--config", "FILE", "the settings; by default the nearest covkit.cfg, up to the repository's top", nothing},
-          {"--no-config", "", "read no settings", nothing}};
+std::vector<option> settings_options(const std::function<void()>& on_applied) {
+  const auto applied = [on_applied](const std::string&) {
+    if (on_applied) on_applied();
+    return covkit::result<void>();
+  };
+  return {{"--config", "FILE", "the settings; by default the nearest covkit.cfg, up to the repository's top", applied},
+          {"--no-config", "", "read no settings", applied}};
 }
 
 covkit::result<std::vector<const option*>> apply_settings(const syntax& command,
@@ -183,7 +185,9 @@ covkit::result<std::vector<const option*>> apply_settings(const syntax& command,
   }
   if (path->empty()) return none;
   COVKIT_ASSIGN(covkit::settings file, covkit::read_settings(*path));
-  return settings_applier(command, given, std::move(file)).run();
+  COVKIT_ASSIGN(std::vector<const option*> set, settings_applier(command, given, std::move(file)).run());
+  COVKIT_TRY(find_option(command.options, "--config")->apply(*path));
+  return set;
 }
 
 }  // namespace cli

@@ -76,6 +76,8 @@ struct load_options {
   /// The top of the project. With it, load() asks the disk what each path means: the spellings of one file become
   /// one record, relative paths are placed input by input, and a pattern may also match the path from the root.
   std::string root = {};
+  /// Patterns of `exclude` and folders of `map` that give no warning if nothing matches them.
+  std::vector<std::string> may_match_nothing = {};
   /// False adds up the records of all test names as they are read, which is all that a table needs.
   bool test_names = true;
   /// The caller will show source text, so a source that is newer than its build is a warning even without `markers`.

@@ -103,6 +103,7 @@ class pattern_list {
   }
 
   bool empty() const noexcept { return patterns_.empty(); }
+  void count_as_used(std::size_t position) { used_[position] = true; }
 
   bool matches(std::string_view path) {
     bool any = false;

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +36,13 @@ class path_rules {
         mapper_(options.map),
         map_used_(options.map.size()),
         include_(options.include),
-        exclude_(options.exclude) {}
+        exclude_(options.exclude) {
+    const std::set<std::string_view> excused(options.may_match_nothing.begin(), options.may_match_nothing.end());
+    for (std::size_t i = 0; i < options.map.size(); ++i) map_used_[i] = excused.contains(options.map[i].from);
+    for (std::size_t i = 0; i < options.exclude.size(); ++i) {
+      if (excused.contains(options.exclude[i])) exclude_.count_as_used(i);
+    }
+  }
 
   /// Nothing if neither `map` nor `rename` changes the path.
   std::optional<std::string> move(std::string_view recorded) {

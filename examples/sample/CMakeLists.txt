@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.21)
+project(sample C)
+enable_testing()
+
+add_library(sample src/parse.c src/ring.c)
+foreach(name IN ITEMS parse_test ring_test)
+  add_executable(${name} tests/${name}.c)
+  target_link_libraries(${name} PRIVATE sample)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()

@@ -1,0 +1,21 @@
+# These tests install the command that is built already, and use it on other projects.
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
+add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --config $<CONFIG>)
+set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
+
+function(covkit_script_test name script)
+  add_test(NAME ${name} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${prefix} ${ARGN})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED installed SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(compiler IN ITEMS gcc clang-22)
+  covkit_script_test(module_${compiler}_make module.sh ${compiler} "Unix Makefiles")
+  covkit_script_test(module_${compiler}_ninja module.sh ${compiler} Ninja)
+endforeach()
+covkit_script_test(module_fetched fetch.sh)
+covkit_script_test(getting_started getting_started.sh)
+covkit_script_test(recipe_meson recipe.sh meson)
+covkit_script_test(recipe_cargo recipe.sh cargo)
+if(COVKIT_INSTALL_LINKS)
+  covkit_script_test(installed installed.sh ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,22 @@
+# A C project with a shared and a static library. In each source, the lines that never run say so.
+cmake_minimum_required(VERSION 3.10)
+project(shapes C)
+enable_testing()
+
+if(ROUTE STREQUAL "package")
+  find_package(covkit CONFIG REQUIRED)
+  covkit_coverage(${ARGUMENTS})
+elseif(ROUTE STREQUAL "fetch")
+  include(FetchContent)
+  FetchContent_Declare(covkit SOURCE_DIR ${CHECKOUT})
+  FetchContent_MakeAvailable(covkit)
+  covkit_coverage(${ARGUMENTS})
+endif()
+
+add_library(area SHARED src/area.c)
+add_library(sign STATIC src/sign.c)
+add_library(shapes::sign ALIAS sign)
+if(NOT WITHOUT_UNUSED)
+  target_sources(sign PRIVATE src/unused.c)
+endif()
+add_subdirectory(tests)

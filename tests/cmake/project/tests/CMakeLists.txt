@@ -1,0 +1,10 @@
+add_executable(area_test area_test.c)
+target_link_libraries(area_test PRIVATE area)
+add_test(NAME area COMMAND area_test)
+
+add_executable(sign_test sign_test.c)
+target_link_libraries(sign_test PRIVATE $<BUILD_INTERFACE:shapes::sign>)
+add_test(NAME sign/negative COMMAND sign_test)
+set_tests_properties(sign/negative PROPERTIES ENVIRONMENT NUMBER=-3)
+add_test(NAME sign_zero COMMAND sign_test)
+set_tests_properties(sign_zero PROPERTIES ENVIRONMENT NUMBER=0)
