@@ -20,9 +20,11 @@ TEST_CASE("gates: all are checked, and each failure has its figure, its threshol
   REQUIRE(reached.failures.size() == 3);
   CHECK(reached.failures[0].figure == tally{3, 1});
   CHECK(reached.failures[0].files == std::vector<std::string>{"src/a.c"});
-  CHECK(reached.failures[0].message == "1 of 3 changed lines ran: 33.33% is below the required 33.4%; worst: src/a.c (2 missed)");
+  CHECK(reached.failures[0].message ==
+        "1 of 3 changed lines ran: 33.33% is below the required 33.4%; worst: src/a.c (2 missed)");
   CHECK(reached.failures[1].figure == tally{2, 1});
-  CHECK(reached.failures[2].message == "coverage was lost (lines: 1, functions: 1, branches: 1); worst: src/a.c (3 lost)");
+  CHECK(reached.failures[2].message ==
+        "coverage was lost (lines: 1, functions: 1, branches: 1); worst: src/a.c (3 lost)");
 }
 
 TEST_CASE("gates: nothing passes without evidence") {
@@ -72,9 +74,10 @@ TEST_CASE("gates: a drop compares exactly, and a rise is none") {
 }
 
 TEST_CASE("gates: a component is judged by its own files, and needs some") {
-  const findings found{.compared = must(compare(
-                           parse_tracefile(section("/r/p/a.c", 3, 4) + section("/r/p/gen.c", 0, 9) + section("/r/u.c", 0, 4)),
-                           {.root = "/r", .components = {{"parser", {"p/*"}, {"*/gen.c"}}, {"gone", {"q/*"}}}}))};
+  const findings found{
+      .compared = must(
+          compare(parse_tracefile(section("/r/p/a.c", 3, 4) + section("/r/p/gen.c", 0, 9) + section("/r/u.c", 0, 4)),
+                  {.root = "/r", .components = {{"parser", {"p/*"}, {"*/gen.c"}}, {"gone", {"q/*"}}}}))};
   CHECK(must(judged(found, {with_limit(gate_kind::rate, "75", "parser")})).passed());
   const verdict reached = must(judged(found, {with_limit(gate_kind::rate, "76", "parser")}));
   REQUIRE(reached.failures.size() == 1);

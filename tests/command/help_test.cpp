@@ -55,11 +55,15 @@ TEST_CASE("generate: the shells complete commands, options and choices") {
     folder.write("try", R"sh(. ./script
       try() { COMP_WORDS=(covkit "$@"); COMP_CWORD=$#; _covkit; echo "${COMPREPLY[*]}"; }
       try rep; try profile s; try profile show --topn 1 --cou; try diff --max; try report --sort = m; try report --max-d)sh");
-    CHECK(shell(folder, "covkit generate bash > script; bash try").out == "report\nshow\n--counts\n--max-drop\nmissed\n\n");
+    CHECK(shell(folder, "covkit generate bash > script; bash try").out ==
+          "report\nshow\n--counts\n--max-drop\nmissed\n\n");
   }
   if (has_program("fish")) {
-    folder.write("try", "source script; for line in rep 'profile s' 'diff --max' 'report --sort m'; complete -C \"covkit $line\"; end");
-    CHECK(shell(folder, "covkit generate fish > script; HOME=$PWD fish -N try | cut -f1").out == "report\nshow\n--max-drop\nmissed\n");
+    folder.write(
+        "try",
+        "source script; for line in rep 'profile s' 'diff --max' 'report --sort m'; complete -C \"covkit $line\"; end");
+    CHECK(shell(folder, "covkit generate fish > script; HOME=$PWD fish -N try | cut -f1").out ==
+          "report\nshow\n--max-drop\nmissed\n");
   }
   if (has_program("zsh")) CHECK(shell(folder, "covkit generate zsh | zsh -n").status == 0);
 }

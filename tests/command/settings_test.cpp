@@ -12,7 +12,8 @@ using testing::check_contains;
 class project {
  public:
   project() {
-    const auto made = testing::shell(folder_, R"(mkdir -p repo/.git repo/src/parser repo/src/util repo/tests outside; cd repo
+    const auto made =
+        testing::shell(folder_, R"(mkdir -p repo/.git repo/src/parser repo/src/util repo/tests outside; cd repo
       section() { touch "$1"; printf 'SF:%s\nDA:1,%s\nDA:2,%s\nDA:3,%s\nDA:4,%s\nend_of_record\n' "$PWD/$1" $2 $2 $2 $3; }
       { section src/parser/p.c 1 0; section src/util/u.c 1 1; section tests/t.c 0 0; } > all.info
       { section src/parser/p.c 1 1; section src/util/u.c 1 1; } > old.info; cp old.info ../outside)");
@@ -38,9 +39,11 @@ TEST_CASE("settings: the command line overrides a value and adds to a list, from
   CHECK(repo.run(file, "covkit report old.info").err.empty());
   check_contains(repo.run(file, "covkit report old.info --exclude typo").err, "the pattern \"typo\" matches no");
   check_contains(repo.run(file, "covkit report all.info --no-config").out, "58.3%");
-  check_contains(repo.run(file, "echo 'include = util/*' > src/own.cfg; covkit report all.info --config src/own.cfg").out,
-                 "100.0%");
-  CHECK(repo.run("output = a.json\n", "cd src; covkit report ../all.info -o b.md && test -f ../a.json -a -f b.md").status == 0);
+  check_contains(
+      repo.run(file, "echo 'include = util/*' > src/own.cfg; covkit report all.info --config src/own.cfg").out,
+      "100.0%");
+  CHECK(repo.run("output = a.json\n", "cd src; covkit report ../all.info -o b.md && test -f ../a.json -a -f b.md")
+            .status == 0);
 }
 
 TEST_CASE("settings: the file may be saved and typed in any usual way") {
@@ -48,8 +51,12 @@ TEST_CASE("settings: the file may be saved and typed in any usual way") {
   std::string utf16 = "\xFF\xFE";
   for (const char c : std::string_view("exclude = tests/*\r\nfail-under = 90\r\n")) utf16 += {c, '\0'};
   for (const std::string& file :
-       {utf16, std::string("\xEF\xBB\xBF" "exclude = tests/*\r\nfail-under = 90"), std::string("exclude=tests/*\rfail-under=90%\r"),
-        std::string("; note\n\t--exclude = \"./tests/*\"  # why\n\n fail-under\t=\t90 \nshow-missed\nkeep-going = No\n")}) {
+       {utf16,
+        std::string("\xEF\xBB\xBF"
+                    "exclude = tests/*\r\nfail-under = 90"),
+        std::string("exclude=tests/*\rfail-under=90%\r"),
+        std::string(
+            "; note\n\t--exclude = \"./tests/*\"  # why\n\n fail-under\t=\t90 \nshow-missed\nkeep-going = No\n")}) {
     const auto run = repo.run(file, "covkit report all.info");
     CHECK(run.status == 1);
     check_contains(run.err, "7 of 8 lines ran");
@@ -79,7 +86,8 @@ TEST_CASE("settings: keys of other commands are passed over, and the fronts read
   const std::string file = "exclude = tests/*\nmax-drop = 12\nevent = Ir\n";
   CHECK(repo.run(file, "covkit report all.info").err.empty());
   check_contains(repo.run(file, "covkit diff all.info --base old.info").err, "12.50 points");
-  const auto no_base = repo.run(file, "printf '%s\\n' '--- a/x.md' '+++ b/x.md' '@@ -0,0 +1 @@' +x | covkit diff all.info --patch -");
+  const auto no_base =
+      repo.run(file, "printf '%s\\n' '--- a/x.md' '+++ b/x.md' '@@ -0,0 +1 @@' +x | covkit diff all.info --patch -");
   CHECK(no_base.status == 0);
   check_contains(no_base.err, "max-drop is not checked without --base");
   check_contains(repo.run("exclude = tests/*\nnonsense", "covkit lcov -q -a all.info").out, "tests/t.c");
@@ -87,11 +95,13 @@ TEST_CASE("settings: keys of other commands are passed over, and the fronts read
 
 TEST_CASE("settings: no path leads out of the repository") {
   const project repo;
-  repo.run("", "ln -s ../outside out; ln -s ../outside/new.md dangling.md; mkdir runs; ln -s ../../outside/old.info runs/a.profraw");
+  repo.run("",
+           "ln -s ../outside out; ln -s ../outside/new.md dangling.md; mkdir runs; ln -s ../../outside/old.info "
+           "runs/a.profraw");
   for (const std::string_view line :
        {"output = ../outside/a.md", "output = out/a.md", "output = dangling.md", "output = .git/a.md", "root = ..",
-        "source-folder = out", "base = out/old.info", "base = runs", "patch = ../outside/old.info", "map = src=../outside",
-        "base-folder = ../outside"}) {
+        "source-folder = out", "base = out/old.info", "base = runs", "patch = ../outside/old.info",
+        "map = src=../outside", "base-folder = ../outside"}) {
     const auto run = repo.run(line, "covkit diff all.info --base old.info; echo $?; ls ../outside .git");
     CHECK(run.out == "2\n../outside:\nold.info\n\n.git:\n");
     check_contains(run.err, "leads out of the repository");
@@ -108,9 +118,11 @@ TEST_CASE("components: they are rows in every report, and all gates are checked 
   const auto run = repo.run(file, "covkit report all.info --by component -o - -o a.md -o a.json");
   CHECK(run.status == 1);
   CHECK(run.err ==
-        "covkit: 7 of 12 lines ran: 58.33% is below the required 80%; worst: tests/t.c (4 missed), src/parser/p.c (1 missed)\n"
+        "covkit: 7 of 12 lines ran: 58.33% is below the required 80%; worst: tests/t.c (4 missed), src/parser/p.c (1 "
+        "missed)\n"
         "covkit: 1 of 3 files is below the required 1% of lines; worst: tests/t.c (0.00%)\n"
-        "covkit: component parser: 3 of 4 lines ran: 75.00% is below the required 95%; worst: src/parser/p.c (1 missed)\n");
+        "covkit: component parser: 3 of 4 lines ran: 75.00% is below the required 95%; worst: src/parser/p.c (1 "
+        "missed)\n");
   for (const std::string_view row : {"\nparser ", "\nutil ", "\n(other files) "}) check_contains(run.out, row);
   check_contains(repo.run(file, "cat a.md").out, "3 gates failed");
   check_contains(repo.run(file, "covkit report all.info --format markdown").out, "| `parser` | 4 | 1 | 75.0% |");

@@ -78,8 +78,7 @@ inline result<void> examine_patch(const std::vector<std::string>& inputs, const 
       .changed_points_only = !has_base,
       .components = change.components};
   const bool narrow = !has_base && !change.with_context && !change.whole;
-  COVKIT_ASSIGN(const coverage now,
-                load_for_patch(inputs, *change.patch, narrow, options, against));
+  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, narrow, options, against));
   if (against.covered_paths.empty()) return nothing_left();
   if (has_base) {
     COVKIT_ASSIGN(against.base, load(change.bases, options_for_base(options, change)));
