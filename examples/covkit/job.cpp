@@ -130,9 +130,11 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
 
   settings.load.root = settings.change.root = saving.root;
   settings.load.test_names = false;
+  settings.load.regions = !settings.gates.empty();
   for (const covkit::planned_output& each : plan) {
     settings.change.with_context |= each.format.shows_context;
     settings.load.test_names |= each.format.shows_test_names;
+    settings.load.regions |= each.format.shows_regions;
   }
   settings.load.shows_source = saving.show_source || settings.change.with_context;
   settings.change.for_reports = usual == default_output::table || !settings.gates.empty();

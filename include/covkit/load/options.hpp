@@ -89,6 +89,8 @@ struct load_options {
   noise_options noise = {};
   /// Hears what was dropped, before load() returns, if a noise filter is on or `external` is false.
   std::function<void(const filtered_coverage&)> on_filtered = {};
+  /// False spares the work of finding the regions of LLVM programs, for which a tracefile has no record.
+  bool regions = true;
 };
 
 }  // namespace covkit

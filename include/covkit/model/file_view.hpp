@@ -99,6 +99,10 @@ struct code_region {
   /// Tells apart regions of one extent, such as those inside one use of a macro.
   std::uint32_t index = 0;
 
+  /// As in llvm-cov, the regions of a template are hit if they ran in its best instance. One that ran in other
+  /// instances only has the count 0, and a twin with this bit in its index has their count. A twin is in no rate.
+  static constexpr std::uint32_t other_instances = 1U << 31;
+
   friend bool operator==(const code_region&, const code_region&) = default;
 };
 

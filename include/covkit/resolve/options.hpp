@@ -33,6 +33,8 @@ struct resolver_options {
   covkit::limits limits = {};
   /// Called on the thread that asks. The resolver keeps it, and so do its measurements and readers.
   warning_handler on_warning = {};
+  /// False spares the work of finding regions.
+  bool regions = true;
 };
 
 }  // namespace covkit::llvm

@@ -46,6 +46,8 @@ struct output_format {
   bool shows_context = false;
   /// If no output does, the inputs may be loaded without their test names, which takes far less memory.
   bool shows_test_names = true;
+  /// If no output does, and no gate needs them, the inputs may be loaded without their regions.
+  bool shows_regions = true;
 };
 
 /// lcov, lcov1, lcov2, snapshot, cobertura, gcov, sonarqube, text, markdown, github, json, llvm-json,

@@ -178,7 +178,8 @@ class llvm_loader {
             .count_drains_once = options_.count_drains_once,
             .threads = context_.threads(),
             .executor = options_.executor,
-            .limits = options_.limits};
+            .limits = options_.limits,
+            .regions = options_.regions};
   }
 
   covmap::runner runner() {

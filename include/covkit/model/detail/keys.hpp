@@ -90,7 +90,7 @@ constexpr bool starts_differ(const function& a, const function& b) noexcept {
 /// Whether a point has a part in rates.
 constexpr bool is_counted(std::uint32_t /*line*/) noexcept { return true; }
 constexpr bool is_counted(const function& /*key*/) noexcept { return true; }
-constexpr bool is_counted(const code_region& /*key*/) noexcept { return true; }
+constexpr bool is_counted(const code_region& key) noexcept { return (key.index & code_region::other_instances) == 0; }
 constexpr bool is_counted(const condition& key) noexcept { return !key.unreachable; }
 constexpr bool is_counted(const branch& key) noexcept { return !key.unreachable && !key.folded; }
 

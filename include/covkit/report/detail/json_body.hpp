@@ -134,14 +134,17 @@ class json_writer {
       number("count", column.counts[i]);
       put_key(column.keys[i]);
       if (data_.has_patch()) flag("changed", is_new(categories[i]));
-      if (!is_counted(column.keys[i])) {
-        flag("unreachable", true);
-      } else if (data_.has_base()) {
-        text("category", name_of(categories[i]).key);
-      }
+      if (data_.has_base() && is_counted(column.keys[i])) text("category", name_of(categories[i]).key);
       out_ << '}';
     }
     out_ << ']';
+  }
+
+  void put_columns(std::uint32_t line, column_range columns) {
+    if (columns == column_range()) return;
+    number("column", columns.start);
+    number("end_line", std::uint64_t{line} + columns.more_lines);
+    number("end_column", columns.end);
   }
 
   void put_key(std::uint32_t /*line*/) {}
@@ -149,6 +152,7 @@ class json_writer {
   void put_key(const function& key) {
     text("name", key.name);
     if (const std::string plain = demangle(key.name); plain != key.name) text("demangled", plain);
+    if (key.start_column != 0) number("column", key.start_column);
     if (key.end_line != 0) number("end_line", key.end_line);
     optional_text("side", side_name(key.side));
   }
@@ -159,13 +163,18 @@ class json_writer {
     flag("evaluated", key.evaluated);
     if (key.kind != branch_kind::plain) text("kind", key.kind == branch_kind::exception ? "exception" : "fallthrough");
     optional_text("text", key.text);
+    put_columns(key.line, key.columns);
+    if (key.sense != branch_sense::unknown) flag("sense", key.sense == branch_sense::when_true);
+    if (key.unreachable) flag("unreachable", true);
+    if (key.folded) flag("folded", true);
   }
 
   void put_key(const code_region& key) {
     number("column", key.column);
     number("end_line", key.end_line);
     number("end_column", key.end_column);
-    number("index", key.index);
+    number("index", key.index & ~code_region::other_instances);
+    if (!is_counted(key)) flag("other_instances", true);
   }
 
   void put_key(const condition& key) {
@@ -173,6 +182,8 @@ class json_writer {
     number("index", key.index);
     flag("sense", key.sense);
     optional_text("text", key.text);
+    put_columns(key.line, key.columns);
+    if (key.unreachable) flag("unreachable", true);
   }
 
   const comparison& data_;

@@ -123,7 +123,7 @@ class answer {
   static result<void> solve(part& into, std::span<const group_ref> groups, const question& asked,
                             const measured& counts) {
     constexpr std::size_t functions_between_checks = 1024;
-    region_dealer dealer(into.sheets, asked.paths);
+    region_dealer dealer(into.sheets, asked.paths, counts.code->options.regions);
     const auto deal = [&](const matched_function& function) { dealer.deal(function); };
     for (std::size_t i = 0; i < groups.size();) {
       const std::uint32_t number = groups[i].layer;

@@ -23,7 +23,7 @@ struct path_choice {
 
 class region_dealer {
  public:
-  region_dealer(sheet_set& into, const path_choice& wanted) noexcept : sheets_(into), wanted_(wanted) {}
+  region_dealer(sheet_set& into, const path_choice& wanted, bool with_regions) noexcept : sheets_(into), wanted_(wanted), with_regions_(with_regions) {}
 
   void deal(const matched_function& function) {
     find_sources(function);
@@ -31,6 +31,7 @@ class region_dealer {
     add_regions(function);
     if (files_.size() > 1) add_expanded_branches(function);
     if (!function.decisions.empty()) add_decisions(function);
+    if (with_regions_) add_code_regions(function);
   }
 
  private:
@@ -43,6 +44,8 @@ class region_dealer {
     bool below_main = false;
     std::uint32_t node = none;
     std::uint64_t route = 0;
+    /// The outermost expansion that leads to it. Null for a file that is not expanded.
+    const mapped_region* use = nullptr;
   };
 
   struct recent_source {
@@ -68,7 +71,7 @@ class region_dealer {
     const function_map& map = *from.map;
     const std::optional<std::size_t> entry = entry_region(map);
     if (files_[0].sums == nullptr || !entry) return;
-    function key{.name = from.name, .start_line = line_at(map.regions[*entry].start), .side = from.side};
+    function key{.name = from.name, .start_line = line_at(map.regions[*entry].start), .side = from.side, .start_column = column_at(map.regions[*entry].start)};
     // rustc gives a function no region that spans it.
     for (std::uint32_t i = 0; i < map.files[0].end_region; ++i) {
       if (map.regions[i].kind == region_kind::skipped) continue;
@@ -90,7 +93,7 @@ class region_dealer {
       if (covers_text(region.kind)) {
         file.sums->ranges.add({region.start, region.end, function.counts[i].count, region.kind});
       } else if (is_listed_branch(region)) {
-        file.sums->branches.add(file.sums->branches.node(none, region.start), function.counts[i]);
+        file.sums->branches.add(file.sums->branches.node(none, region.start, region.end), function.counts[i], senses_of(region));
       }
     }
   }
@@ -112,9 +115,10 @@ class region_dealer {
       const mapped_region& use = map.regions[file.expansion];
       if (!files_[use.file].below_main) continue;
       files_[id].below_main = true;
-      files_[id].node = main.sums->branches.node(files_[use.file].node, use.start);
+      files_[id].node = main.sums->branches.node(files_[use.file].node, use.start, use.end);
       for (std::uint32_t i = file.first_region; i < file.end_region; ++i) {
-        if (is_listed_branch(map.regions[i])) main.sums->branches.add(files_[id].node, function.counts[i]);
+        if (!is_listed_branch(map.regions[i])) continue;
+        main.sums->branches.add(files_[id].node, function.counts[i], senses_of(map.regions[i]));
       }
     }
   }
@@ -124,7 +128,40 @@ class region_dealer {
       if (map.files[id].expansion == none) continue;
       const mapped_region& use = map.regions[map.files[id].expansion];
       files_[id].route = mix(files_[use.file].route, use.start);
+      files_[id].use = files_[use.file].use != nullptr ? files_[use.file].use : &use;
     }
+  }
+
+  /// All count for the function's own file, so those of a macro stand where the function uses it.
+  void add_code_regions(const matched_function& function) {
+    const function_map& map = *function.map;
+    const std::uint32_t main = map.outside_in.front();
+    source_sums* const sums = files_[main].sums;
+    if (sums == nullptr || map.files[main].first_region == map.files[main].end_region) return;
+    const mapped_region& first = map.regions[map.files[main].first_region];
+    trace_routes(map);
+    points_.clear();
+    for (std::size_t i = 0; i < function.counts.size(); ++i) {
+      const mapped_region& region = map.regions[i];
+      if (region.kind != region_kind::code) continue;
+      const mapped_region& top = files_[region.file].use != nullptr ? *files_[region.file].use : region;
+      const mapped_region& at = top.file == main ? top : first;
+      instances::add_point(points_, {line_at(at.start), column_at(at.start), line_at(at.end), column_at(at.end)}, 0,
+                           sums->clamp(function.counts[i].count));
+    }
+    instances::rank_points(points_);
+    sums->regions.add(line_at(first.start), column_at(first.start), points_);
+  }
+
+  /// A condition is listed on the first line of its decision, so only one that starts there has columns.
+  column_range columns_in(const mapped_region& decision, const mapped_region& condition, const function_map& map) const {
+    const mapped_region* at = &condition;
+    if (at->file != decision.file && map.files[at->file].expansion != none) {
+      const mapped_region* const top = files_[at->file].use;
+      at = top->file == decision.file ? top : &map.regions[map.files[at->file].expansion];
+    }
+    if (at->file != decision.file || line_at(at->start) != line_at(decision.start)) return {};
+    return columns_between(at->start, at->end);
   }
 
   void add_decisions(const matched_function& function) {
@@ -142,14 +179,17 @@ class region_dealer {
       const decision_key key{line_at(whole.start), whole.number, whole.start, whole.end, user, file.route, ordinal};
       for (std::size_t i = 0; i < decision.conditions.size(); ++i) {
         const solved_condition& each = decision.conditions[i];
-        file.sums->decisions.add(key, i, is_constant(map.regions[each.region]), each.independent ? 1 : 0);
+        const mapped_region& part = map.regions[each.region];
+        file.sums->decisions.add(key, i, {each.independent ? 1U : 0U, is_constant(part), columns_in(whole, part, map)});
       }
     }
   }
 
   sheet_set& sheets_;
   const path_choice& wanted_;
+  bool with_regions_;
   std::vector<file_state> files_;
+  std::vector<instances::point> points_;
   /// Functions use the same few headers over and over, so this spares most look-ups.
   std::array<recent_source, 256> recent_ = {};
   sheet_id recent_sheet_;

@@ -161,6 +161,7 @@ class file_finisher {
     add_lines(segments_.build(sums.ranges.ranges()), clamp, builder_);
     sums.branches.write(clamp, builder_);
     sums.decisions.write(texts_, builder_);
+    sums.regions.write_regions(builder_);
     report(clamp, path, on_warning);
     return builder_.finish(on_warning);
   }

@@ -16,6 +16,7 @@
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/format/llvm/detail/line_counts.hpp>
+#include <covkit/model/detail/instance_sums.hpp>
 
 namespace covkit::detail::covmap {
 
@@ -41,6 +42,20 @@ class range_sums {
   hash_index index_;
 };
 
+/// The text of a condition, or of the use of a macro. It must end where it starts or later.
+constexpr column_range columns_between(position start, position end) noexcept {
+  return column_range::of(column_at(start), column_at(end), line_at(end) - line_at(start));
+}
+
+/// The ways out of a condition that some instance of it can take. The compiler has folded the others.
+using live_senses = std::uint8_t;
+inline constexpr live_senses can_be_true = 1;
+inline constexpr live_senses can_be_false = 2;
+
+constexpr live_senses senses_of(const mapped_region& branch) noexcept {
+  return static_cast<live_senses>((branch.count != 0 ? can_be_true : 0) | (branch.false_count != 0 ? can_be_false : 0));
+}
+
 /// llvm-cov knows a branch by a list of places: its own start, or the starts of the expansions that
 /// lead to it. The lists share their beginnings, so they are kept as a tree.
 class branch_sums {
@@ -51,31 +66,36 @@ class branch_sums {
     std::uint32_t line = 0;
     std::uint32_t depth = 0;
     position place = 0;
-    bool is_branch = false;
+    position end = 0;
+    /// 0 if it only leads to branches.
+    live_senses senses = 0;
   };
 
-  /// The node for the list of `parent` and then `place`. The empty list is `none`.
-  std::uint32_t node(std::uint32_t parent, position place) {
+  /// The node for the list of `parent` and then `place`, whose text ends at `end`. The empty list is `none`.
+  std::uint32_t node(std::uint32_t parent, position place, position end) {
     const std::uint64_t hash = mix(place, parent);
     const auto same =
         index_.find(hash, [&](std::size_t at) { return nodes_[at].place == place && nodes_[at].parent == parent; });
-    if (same) return static_cast<std::uint32_t>(*same);
+    if (same) {
+      nodes_[*same].end = std::max(nodes_[*same].end, end);
+      return static_cast<std::uint32_t>(*same);
+    }
     index_.insert(hash, nodes_.size());
-    nodes_.push_back({.place = place, .parent = parent});
+    nodes_.push_back({.place = place, .end = end, .parent = parent});
     return static_cast<std::uint32_t>(nodes_.size() - 1);
   }
 
-  void add(std::uint32_t node, const region_counts& counts) noexcept {
+  void add(std::uint32_t node, const region_counts& counts, live_senses senses) noexcept {
     region_counts& sum = nodes_[node].sum;
     sum = {sum.count + counts.count, sum.false_count + counts.false_count};
-    nodes_[node].is_branch = true;
+    nodes_[node].senses |= senses;
   }
 
   void absorb(const branch_sums& other) {
     std::vector<std::uint32_t> here;  // A parent always comes before its children.
     for (const tree_node& each : other.nodes_) {
-      here.push_back(node(each.parent == none ? none : here[each.parent], each.place));
-      if (each.is_branch) add(here.back(), each.sum);
+      here.push_back(node(each.parent == none ? none : here[each.parent], each.place, each.end));
+      add(here.back(), each.sum, each.senses);
     }
   }
 
@@ -86,7 +106,7 @@ class branch_sums {
     for (const std::uint32_t index : in_order()) {
       const tree_node& at = nodes_[index];
       if (at.parent != none) depths[index] = depths[at.parent] + 1;
-      list.push_back({at.parent == none ? line_at(at.place) : list.back().line, depths[index], at.place, at.is_branch});
+      list.push_back({at.parent == none ? line_at(at.place) : list.back().line, depths[index], at.place, at.end, at.senses});
     }
     return list;
   }
@@ -96,35 +116,39 @@ class branch_sums {
     std::vector<std::uint32_t> ancestors;
     for (const outline_node& each : lines) {
       ancestors.resize(each.depth);
-      ancestors.push_back(node(ancestors.empty() ? none : ancestors.back(), each.place));
-      if (each.is_branch) add(ancestors.back(), {});
+      ancestors.push_back(node(ancestors.empty() ? none : ancestors.back(), each.place, each.end));
+      add(ancestors.back(), {}, each.senses);
     }
   }
 
-  /// The k-th branch of a line is block k, with the ids 2k for true and 2k+1 for false.
+  /// The k-th branch of a line is block k, with the ids 2k for true and 2k+1 for false. One in a macro has the columns
+  /// of the macro's use.
   void write(count_clamp& clamp, file_builder& into) const {
-    std::uint32_t line = 0;
-    std::uint32_t block = 0;
+    branch key;
     for (const std::uint32_t index : in_order()) {
       const tree_node& at = nodes_[index];
-      if (at.parent == none && line_at(at.place) != line) {
-        line = line_at(at.place);
-        block = 0;
+      if (at.parent == none) {
+        if (line_at(at.place) != key.line) key = {.line = line_at(at.place)};
+        key.columns = columns_between(at.place, at.end);
       }
-      if (!at.is_branch) continue;
-      const bool evaluated = at.sum.count != wide_count{} || at.sum.false_count != wide_count{};
-      into.add(branch{.line = line, .block = block, .id = 2 * block, .evaluated = evaluated}, clamp(at.sum.count));
-      into.add(branch{.line = line, .block = block, .id = 2 * block + 1, .evaluated = evaluated},
-               clamp(at.sum.false_count));
-      ++block;
+      if (at.senses == 0) continue;
+      key.evaluated = at.sum.count != wide_count{} || at.sum.false_count != wide_count{};
+      for (const bool when_true : {true, false}) {
+        key.id = 2 * key.block + (when_true ? 0 : 1);
+        key.sense = when_true ? branch_sense::when_true : branch_sense::when_false;
+        key.folded = (at.senses & (when_true ? can_be_true : can_be_false)) == 0;
+        into.add(key, clamp(when_true ? at.sum.count : at.sum.false_count));
+      }
+      ++key.block;
     }
   }
 
  private:
   struct tree_node {
     position place = 0;
+    position end = 0;
     std::uint32_t parent = none;
-    bool is_branch = false;
+    live_senses senses = 0;
     region_counts sum = {};
   };
 
@@ -171,16 +195,24 @@ struct decision_key {
 
 class decision_sums {
  public:
-  void add(const decision_key& key, std::size_t index, bool constant, std::uint64_t shown) {
+  struct condition_sum {
+    /// In how many instances it is covered.
+    std::uint64_t shown = 0;
+    bool constant = true;
+    column_range columns = {};
+  };
+
+  void add(const decision_key& key, std::size_t index, const condition_sum& more) {
     std::vector<condition_sum>& conditions = decisions_[key];
     conditions.resize(key.size);
-    conditions[index].constant &= constant;
-    conditions[index].shown += shown;
+    conditions[index].constant &= more.constant;
+    conditions[index].shown += more.shown;
+    unite(conditions[index].columns, more.columns);
   }
 
   void absorb(const decision_sums& other) {
     for (const auto& [key, conditions] : other.decisions_) {
-      for (std::size_t i = 0; i < conditions.size(); ++i) add(key, i, conditions[i].constant, conditions[i].shown);
+      for (std::size_t i = 0; i < conditions.size(); ++i) add(key, i, conditions[i]);
     }
   }
 
@@ -188,7 +220,9 @@ class decision_sums {
   void add_blanks(const decision_sums& other, std::uint32_t first_line, std::uint32_t last_line) {
     const auto end = other.decisions_.end();
     for (auto at = other.decisions_.lower_bound({first_line}); at != end && at->first.line <= last_line; ++at) {
-      for (std::size_t i = 0; i < at->second.size(); ++i) add(at->first, i, at->second[i].constant, 0);
+      for (std::size_t i = 0; i < at->second.size(); ++i) {
+        add(at->first, i, {0, at->second[i].constant, at->second[i].columns});
+      }
     }
   }
 
@@ -201,6 +235,7 @@ class decision_sums {
       for (std::size_t i = 0; i < conditions.size(); ++i, ++key.index) {
         key.text = texts.keep(concat('C', i + 1, " of decision ", decision.line, ':', column_at(decision.start)));
         key.unreachable = conditions[i].constant;
+        key.columns = conditions[i].columns;
         for (const bool sense : {true, false}) {
           key.sense = sense;
           into.add(key, conditions[i].shown);
@@ -210,12 +245,6 @@ class decision_sums {
   }
 
  private:
-  struct condition_sum {
-    /// In how many instances it is covered.
-    std::uint64_t shown = 0;
-    bool constant = true;
-  };
-
   std::map<decision_key, std::vector<condition_sum>> decisions_;
 };
 
@@ -226,6 +255,7 @@ struct source_sums {
   range_sums ranges = {};
   branch_sums branches = {};
   decision_sums decisions = {};
+  instances::function_sums regions = {};
 };
 
 inline void absorb(source_sums& into, const source_sums& other) {
@@ -237,6 +267,7 @@ inline void absorb(source_sums& into, const source_sums& other) {
   for (const counted_range& range : other.ranges.ranges()) into.ranges.add(range);
   into.branches.absorb(other.branches);
   into.decisions.absorb(other.decisions);
+  into.regions.absorb(other.regions);
 }
 
 }  // namespace covkit::detail::covmap

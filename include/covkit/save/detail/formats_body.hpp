@@ -138,6 +138,7 @@ COVKIT_API std::vector<output_format> built_in_outputs() {
   };
   for (output_format& format : all) {
     format.shows_test_names = format.name.starts_with("lcov") || format.name == "snapshot";
+    format.shows_regions = !format.name.starts_with("lcov") && format.name != "gcov" && format.name != "sonarqube";
   }
   return all;
 }

@@ -10,9 +10,20 @@
 
 #include <covkit/codec/json_report.hpp>
 #include <covkit/core/detail/hash_index.hpp>
-#include <covkit/format/llvm_json/detail/instances.hpp>
+#include <covkit/model/detail/instance_sums.hpp>
 
 namespace covkit::detail::llvm_export {
+
+using instances::add_point;
+using instances::point;
+using instances::rank_points;
+
+/// Why llvm-cov may have left a branch out of its totals. The export says only how many it left out.
+enum class fold_hint : std::uint8_t { none, not_a_case, digit_in_macro, digit };
+
+/// What the index of a branch's point holds below its rank.
+inline constexpr std::uint32_t hint_bits = 3;
+inline constexpr std::uint32_t false_bit = 4;
 
 /// llvm-cov writes the largest signed number for a count that went below zero.
 inline std::uint64_t read_count(json_report& json) {
@@ -125,11 +136,6 @@ class function_entry {
   const code_region* place_of(const listed_region& region) const noexcept {
     const listed_region* const top = region.file == own_file_ ? &region : uses_[region.file];
     return top != nullptr && top->file == own_file_ ? &top->extent : nullptr;
-  }
-
-  static void add_point(std::vector<point>& to, code_region extent, std::uint32_t bits, std::uint64_t count) {
-    extent.index = static_cast<std::uint32_t>(to.size()) * rank_step | bits;
-    to.push_back({extent, count});
   }
 
   bool place_regions() {

@@ -38,19 +38,13 @@ class parser final : public report_parser {
   }
 
  private:
-  struct written_function {
-    std::uint64_t start = 0;
-    instance_sum regions = {};
-    instance_sum branches = {};
-  };
-
   struct source {
     std::string recorded;
     std::string path;
     columns points = {};
     std::optional<std::uint64_t> branch_total = {};
-    std::vector<written_function> written = {};
-    hash_index by_start = {};
+    instances::function_sums regions = {};
+    instances::function_sums branches = {};
   };
 
   void read_export(const path_test& wanted) {
@@ -125,42 +119,16 @@ class parser final : public report_parser {
       if (file == nullptr) continue;
       function_.key.name = texts_.keep(function_.key.name);
       file->points.functions.push(function_.key, function_.calls);
-      const std::uint64_t start = std::uint64_t{function_.key.start_line} << 32 | function_.key.start_column;
-      const auto known = file->by_start.find(start, [&](std::size_t at) { return file->written[at].start == start; });
-      if (!known) {
-        file->by_start.insert(start, file->written.size());
-        file->written.push_back({start});
-      }
-      written_function& sum = file->written[known.value_or(file->written.size() - 1)];
-      sum.regions.add(function_.regions, scratch_);
-      sum.branches.add(function_.branches, scratch_);
+      file->regions.add(function_.key.start_line, function_.key.start_column, function_.regions);
+      file->branches.add(function_.key.start_line, function_.key.start_column, function_.branches);
     }
   }
 
   result<const file_view*> build(source& file) {
     builder_.start({.path = file.path});
     builder_access::data(builder_) = std::move(file.points);
-    std::vector<written_function> written = std::move(file.written);
-    // The ranks must not depend on the order in which the functions were linked.
-    std::vector<point> order;
-    for (std::size_t i = 0; i < written.size(); ++i) {
-      order.push_back(
-          {{static_cast<std::uint32_t>(written[i].start >> 32), static_cast<std::uint32_t>(written[i].start)}, i});
-    }
-    sort_points(order);
-    std::vector<point> regions;
-    std::vector<point> branches;
-    for (const point& each : order) {
-      written_function& sum = written[static_cast<std::size_t>(each.count)];
-      sum.regions.finish(regions, scratch_);
-      sum.branches.finish(branches, scratch_);
-    }
-    rank_points(regions);
-    for (point& each : regions) {
-      each.extent.index /= rank_step;
-      builder_.add(each.extent, each.count);
-    }
-    sort_points(branches);
+    std::exchange(file.regions, {}).write_regions(builder_);
+    const std::vector<point> branches = std::exchange(file.branches, {}).points();
     add_branches(branches);
     if (file.branch_total) mark_folded(branches, file);
     return builder_.finish(json_.options().on_warning);
@@ -171,7 +139,7 @@ class parser final : public report_parser {
     const auto is_false = [&](std::size_t at) { return (all[at].extent.index & false_bit) != 0; };
     const auto pairs_with_next = [&](std::size_t at) {
       return at + 1 < all.size() && !is_false(at) && is_false(at + 1) &&
-             same_extent(all[at].extent, all[at + 1].extent);
+             instances::same_extent(all[at].extent, all[at + 1].extent);
     };
     std::uint32_t block = 0;
     for (std::size_t i = 0; i < all.size();) {
@@ -223,7 +191,6 @@ class parser final : public report_parser {
   std::vector<source> files_;
   hash_index by_path_;
   std::size_t given_ = 0;
-  stray_points<code_region> scratch_;
   string_arena texts_;
   file_builder builder_;
 };

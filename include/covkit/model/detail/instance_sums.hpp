@@ -1,0 +1,191 @@
+// The regions of functions, added up as llvm-cov's totals have them.
+//
+// Functions that start at one place are instances of one. It has as many points as the instance that has the most, and
+// those are hit that ran in the instance in which the most ran. Memory follows the source, not the number of instances,
+// and the order in which instances come does not matter.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/model/file_builder.hpp>
+
+namespace covkit::detail::instances {
+
+struct point {
+  code_region extent;
+  std::uint64_t count = 0;
+  /// How often it ran, if it counts as missed because the best instance did not run it.
+  std::uint64_t elsewhere = 0;
+};
+
+inline bool same_extent(code_region a, const code_region& b) noexcept {
+  a.index = b.index;
+  return a == b;
+}
+
+inline void sort_points(std::vector<point>& points) {
+  const auto earlier = [](const point& a, const point& b) { return precedes(a.extent, b.extent); };
+  point* const end = points.data() + points.size();
+  if (!std::is_sorted(points.data(), end, earlier)) std::sort(points.data(), end, earlier);
+}
+
+/// The index of a point is its rank among those of its extent, times this. The bits below are the caller's.
+inline constexpr std::uint32_t rank_step = 8;
+
+inline void add_point(std::vector<point>& to, code_region extent, std::uint32_t bits, std::uint64_t count) {
+  extent.index = static_cast<std::uint32_t>(to.size()) * rank_step | bits;
+  to.push_back({extent, count});
+}
+
+/// Sorts, and ranks the points of each extent from 0, in the order of their ranks so far.
+inline void rank_points(std::vector<point>& points) {
+  sort_points(points);
+  std::uint32_t rank = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    rank = i != 0 && same_extent(points[i - 1].extent, points[i].extent) ? rank + rank_step : 0;
+    points[i].extent.index = rank | points[i].extent.index % rank_step;
+  }
+}
+
+/// The instances of one function.
+class instance_sum {
+ public:
+  /// The points are ranked. `hits` is scratch memory.
+  void add(const std::vector<point>& instance, std::vector<code_region>& hits) {
+    bool same_keys = instance.size() == sum_.size();
+    hits.clear();
+    for (std::size_t i = 0; i < instance.size(); ++i) {
+      same_keys = same_keys && instance[i].extent == sum_.keys[i];
+      if (instance[i].count != 0) hits.push_back(instance[i].extent);
+    }
+    offer(instance.size(), hits);
+    if (sum_.size() == 0) {
+      sum_.keys.reserve(instance.size());
+      sum_.counts.reserve(instance.size());
+      folded_size_ = instance.size();
+    }
+    for (std::size_t i = 0; i < instance.size(); ++i) {
+      if (same_keys) {
+        add_count(sum_.counts[i], instance[i].count);
+      } else {
+        sum_.push(instance[i].extent, instance[i].count);
+      }
+    }
+    if (sum_.size() >= 2 * folded_size_) fold();
+  }
+
+  void absorb(const instance_sum& other) {
+    offer(other.most_found_, other.best_hits_);
+    for (std::size_t i = 0; i < other.sum_.size(); ++i) sum_.push(other.sum_.keys[i], other.sum_.counts[i]);
+    fold();
+  }
+
+  /// Appends the function's points, with ranks that go on from those of `into`.
+  void finish(std::vector<point>& into) const {
+    if (sum_.size() == folded_size_) return append_folded(into);
+    instance_sum copy = *this;
+    copy.fold();
+    copy.append_folded(into);
+  }
+
+ private:
+  void offer(std::size_t found, const std::vector<code_region>& hits) {
+    most_found_ = std::max(most_found_, found);
+    if (hits.size() < best_hits_.size()) return;
+    const auto earlier = [](const code_region& a, const code_region& b) { return precedes(a, b); };
+    if (hits.size() > best_hits_.size() ||
+        std::lexicographical_compare(hits.begin(), hits.end(), best_hits_.begin(), best_hits_.end(), earlier)) {
+      best_hits_ = hits;
+    }
+  }
+
+  void fold() {
+    stray_points<code_region> strays;
+    sum_.sort_and_fold(strays);
+    folded_size_ = sum_.size();
+  }
+
+  void append_folded(std::vector<point>& into) const {
+    std::size_t misses = most_found_ - best_hits_.size();
+    // Where instances differ in their points, those that ran in none are the first to count as missed.
+    const auto never_ran = static_cast<std::size_t>(std::count(sum_.counts.begin(), sum_.counts.end(), 0U));
+    std::size_t ran_elsewhere = misses - std::min(misses, never_ran);
+    misses -= ran_elsewhere;
+    for (std::size_t i = 0, best = 0; i < sum_.size(); ++i) {
+      const code_region& key = sum_.keys[i];
+      const bool is_hit = best < best_hits_.size() && best_hits_[best] == key;
+      if (is_hit) {
+        ++best;
+      } else {
+        std::size_t& room = sum_.counts[i] == 0 ? misses : ran_elsewhere;
+        if (room == 0) continue;
+        --room;
+      }
+      add_point(into, key, key.index % rank_step, 0);
+      (is_hit ? into.back().count : into.back().elsewhere) = sum_.counts[i];
+    }
+  }
+
+  column<code_region> sum_;
+  /// So many of the first points are sorted and distinct.
+  std::size_t folded_size_ = 0;
+  std::size_t most_found_ = 0;
+  std::vector<code_region> best_hits_;
+};
+
+/// The functions of one source file.
+class function_sums {
+ public:
+  /// `instance` is ranked, and belongs to the function that starts at the line and column.
+  void add(std::uint32_t line, std::uint32_t column, const std::vector<point>& instance) {
+    at(std::uint64_t{line} << 32 | column).add(instance, hits_);
+  }
+
+  void absorb(const function_sums& other) {
+    for (const function_sum& each : other.functions_) at(each.start).absorb(each.sum);
+  }
+
+  /// Ranked. The ranks do not depend on the order in which the functions were linked.
+  std::vector<point> points() const {
+    std::vector<const function_sum*> order;
+    order.reserve(functions_.size());
+    for (const function_sum& each : functions_) order.push_back(&each);
+    std::sort(order.data(), order.data() + order.size(), [](const auto* a, const auto* b) { return a->start < b->start; });
+    std::vector<point> all;
+    for (const function_sum* each : order) each->sum.finish(all);
+    rank_points(all);
+    return all;
+  }
+
+  void write_regions(file_builder& into) const {
+    for (point& each : points()) {
+      each.extent.index /= rank_step;
+      into.add(each.extent, each.count);
+      each.extent.index |= code_region::other_instances;
+      if (each.elsewhere != 0) into.add(each.extent, each.elsewhere);
+    }
+  }
+
+ private:
+  struct function_sum {
+    std::uint64_t start = 0;
+    instance_sum sum = {};
+  };
+
+  instance_sum& at(std::uint64_t start) {
+    const auto known = by_start_.find(start, [&](std::size_t i) { return functions_[i].start == start; });
+    if (known) return functions_[*known].sum;
+    by_start_.insert(start, functions_.size());
+    functions_.push_back({start});
+    return functions_.back().sum;
+  }
+
+  std::vector<function_sum> functions_;
+  hash_index by_start_;
+  std::vector<code_region> hits_;
+};
+
+}  // namespace covkit::detail::instances
