@@ -117,6 +117,7 @@
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/file_builder.hpp>
 #include <covkit/model/file_view.hpp>
+#include <covkit/model/functions.hpp>
 #include <covkit/model/patch.hpp>
 #include <covkit/model/profile.hpp>
 #include <covkit/model/profile_record.hpp>
