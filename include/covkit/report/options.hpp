@@ -8,12 +8,18 @@
 
 namespace covkit {
 
-enum class table_rows : std::uint8_t { files, folders, components };
+enum class table_rows : std::uint8_t {
+  files,
+  folders,    ///< Each with its subfolders added up.
+  components,
+  functions,  ///< As they are written in the source, with their complexity and risk.
+};
 
 enum class table_order : std::uint8_t {
   name,
   missed,  ///< The most missed lines first.
   rate,    ///< The lowest line rate first.
+  risk,    ///< The highest source_function::risk() first. A file or folder has that of its worst function.
 };
 
 }  // namespace covkit

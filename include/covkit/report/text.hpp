@@ -22,7 +22,7 @@ struct write_options {
   /// List the missed lines of each file. With a patch, the missed changed lines are always listed.
   bool missed_lines = false;
   /// If set, the uncovered changed lines and the lost lines follow with their text; for a plain coverage, all missed
-  /// lines.
+  /// lines. Where there are regions, so do the lines that ran in part, with marks below the rest.
   source_provider source = {};
   /// Tells a source that was withheld from one that was not found, so that the report can say which.
   std::function<bool(std::string_view path)> withheld = {};

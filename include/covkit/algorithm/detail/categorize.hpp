@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include <covkit/algorithm/detail/changed_coverage.hpp>
@@ -32,11 +34,6 @@ inline std::optional<std::uint32_t> moved_line(const file_patch& change, std::ui
 using partners = std::vector<std::optional<std::size_t>>;
 
 constexpr std::uint32_t on_line(std::uint32_t /*key*/, std::uint32_t line) noexcept { return line; }
-constexpr code_region on_line(code_region key, std::uint32_t line) noexcept {
-  key.end_line += line - key.line;
-  key.line = line;
-  return key;
-}
 template <class Key>
 constexpr Key on_line(Key key, std::uint32_t line) noexcept {
   key.line = line;
@@ -53,6 +50,51 @@ partners find_partners(column_view<Key> now, column_view<Key> base, const file_p
     const Key key = on_line(base.keys[i], *line);
     while (at < now.size() && precedes(now.keys[at], key)) ++at;
     if (at < now.size() && same_identity(now.keys[at], key)) found[i] = at;
+  }
+  return found;
+}
+
+/// The regions that start where the one at `first` does.
+inline std::span<const code_region> same_start(std::span<const code_region> all, std::size_t first) noexcept {
+  std::size_t end = first;
+  while (end < all.size() && all[end].line == all[first].line && all[end].column == all[first].column) ++end;
+  return all.subspan(first, end - first);
+}
+
+/// Whether it counts as missed only because another instance of its template is the best one.
+inline bool ran_elsewhere(column_view<code_region> all, std::size_t at) noexcept {
+  code_region twin = all.keys[at];
+  twin.index |= code_region::other_instances;
+  const auto earlier = [](const code_region& a, const code_region& b) { return precedes(a, b); };
+  return all.counts[at] == 0 && std::binary_search(all.keys.begin(), all.keys.end(), twin, earlier);
+}
+
+/// By their start, since an edit inside a region moves its end. Where several start at one place, they pair in order,
+/// if there are as many as before. A region that ran both times is neither lost nor gained, whichever instance ran it.
+inline partners find_partners(column_view<code_region> now, column_view<code_region> base, const file_patch& change) {
+  const auto counted = [](std::span<const code_region> run, std::size_t first, std::vector<std::size_t>& into) {
+    into.clear();
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      if (is_counted(run[i])) into.push_back(first + i);
+    }
+    return first + run.size();
+  };
+  partners found(base.size());
+  std::vector<std::size_t> before;
+  std::vector<std::size_t> after;
+  for (std::size_t next = 0, at = 0; next < base.size();) {
+    const auto line = moved_line(change, base.keys[next].line);
+    const auto start = std::pair(line.value_or(0), base.keys[next].column);
+    next = counted(same_start(base.keys, next), next, before);
+    const auto start_now = [&] { return std::pair(now.keys[at].line, now.keys[at].column); };
+    while (at < now.size() && start_now() < start) ++at;
+    if (!line || at == now.size() || start_now() != start) continue;
+    at = counted(same_start(now.keys, at), at, after);
+    for (std::size_t i = 0; before.size() == after.size() && i < before.size(); ++i) {
+      const bool only_moved = base.counts[before[i]] != 0 ? ran_elsewhere(now, after[i])
+                                                          : now.counts[after[i]] != 0 && ran_elsewhere(base, before[i]);
+      if (!only_moved) found[before[i]] = after[i];
+    }
   }
   return found;
 }

@@ -58,8 +58,9 @@ class writer {
     for (auto& package : packages_) {
       for (auto& file : package.second) all += file.second.sum = count(file.first, *file.second.view);
     }
+    const complexity mean = all.branches.found != 0 ? find_complexity() : complexity();
     out_ << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<coverage";
-    write_rates(all);
+    write_rates(all, mean);
     out_ << " lines-covered=\"" << all.lines.hit << "\" lines-valid=\"" << all.lines.found << "\" branches-covered=\""
          << all.branches.hit << "\" branches-valid=\"" << all.branches.found << "\" version=\"covkit " << version
          << "\" timestamp=\"" << options_.timestamp << "\">\n";
@@ -76,10 +77,14 @@ class writer {
   }
 
  private:
+  using complexity = detail::cobertura_xml::mean_complexity;
+
   struct source_file {
     file_builder points;
     const file_view* view = nullptr;
     totals sum;
+    std::vector<source_function> functions;
+    complexity mean;
   };
   using file_map = std::map<std::string, source_file>;
 
@@ -95,6 +100,21 @@ class writer {
       key.text = text_.keep(key.text);
       into.add(key, file.branches.counts[i]);
     }
+    // They tell where a function ends, and a constant from the label of a switch.
+    for (std::size_t i = 0; i < file.regions.size(); ++i) into.add(file.regions.keys[i], file.regions.counts[i]);
+  }
+
+  complexity find_complexity() {
+    complexity all;
+    for (auto& package : packages_) {
+      for (auto& [name, file] : package.second) {
+        file.functions = list_functions(*file.view);
+        file.mean = {0, file.functions.size()};
+        for (const source_function& each : file.functions) file.mean.sum += each.complexity;
+        all += file.mean;
+      }
+    }
+    return all;
   }
 
   /// The totals of what will be written.
@@ -109,29 +129,35 @@ class writer {
     return sum;
   }
 
-  void write_rates(const totals& sum) { detail::cobertura_xml::write_rates(out_, sum.lines, sum.branches); }
+  void write_rates(const totals& sum, complexity mean) {
+    detail::cobertura_xml::write_rates(out_, sum.lines, sum.branches, mean);
+  }
 
   void write_package(const std::string& name, const file_map& files) {
     totals sum;
-    for (const auto& file : files) sum += file.second.sum;
+    complexity mean;
+    for (const auto& file : files) {
+      sum += file.second.sum;
+      mean += file.second.mean;
+    }
     out_ << "\t\t<package name=\"" << detail::xml_attribute(name) << '"';
-    write_rates(sum);
+    write_rates(sum, mean);
     out_ << ">\n\t\t\t<classes>\n";
     for (const auto& file : files) {
       out_ << "\t\t\t\t<class name=\"" << detail::xml_attribute(detail::base_name(file.first)) << "\" filename=\""
            << detail::xml_attribute(file.first) << '"';
-      write_rates(file.second.sum);
+      write_rates(file.second.sum, file.second.mean);
       out_ << ">\n";
-      write_methods(*file.second.view);
+      write_methods(file.second);
       write_lines(*file.second.view);
       out_ << "\t\t\t\t</class>\n";
     }
     out_ << "\t\t\t</classes>\n\t\t</package>\n";
   }
 
-  void write_methods(const file_view& file) {
+  void write_methods(const source_file& file) {
     out_ << "\t\t\t\t\t<methods>\n";
-    detail::cobertura_xml::method_writer(file, out_).write();
+    detail::cobertura_xml::method_writer(*file.view, out_).write(file.functions);
     out_ << "\t\t\t\t\t</methods>\n";
   }
 

@@ -10,6 +10,7 @@
 #include <covkit/core/detail/demangle.hpp>
 #include <covkit/core/detail/json_text.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
+#include <covkit/report/detail/function_rows.hpp>
 #include <covkit/report/detail/wording.hpp>
 #include <covkit/report/json.hpp>
 
@@ -123,7 +124,28 @@ class json_writer {
     flag("executed_only", file.now.executed_only);
     put_totals(file.counts);
     for_each_kind([&](auto kind) { put_points(kind.plural, kind.of(file.now), kind.of(file)); });
+    // With a patch alone, the file may hold just the changed parts of its functions.
+    if (!file.now.executed_only && (data_.has_base() || !data_.has_patch())) put_written_functions(file.now);
     out_ << '}';
+  }
+
+  void put_written_functions(const file_view& file) {
+    const std::vector<source_function> functions = list_functions(file);
+    out_ << ",\n \"written_functions\":[";
+    for (const source_function& each : functions) {
+      out_ << (&each == functions.data() ? "{\"line\":" : ",{\"line\":") << each.key.start_line;
+      number("count", each.calls);
+      text("name", name_as_written(each.key));
+      if (knows_complexity(data_))
+        out_ << ",\"complexity\":" << each.complexity << ",\"risk\":" << risk_text(each.risk());
+      for_each_kind([&](auto kind) {
+        if (kind.id != point_kind::functions) put_tally(kind.plural, kind.of(each.points));
+      });
+      out_ << ",\"records\":";
+      for (const std::size_t& at : each.records) out_ << (&at == each.records.data() ? '[' : ',') << at;
+      out_ << "]}";
+    }
+    out_ << ']';
   }
 
   template <class Key>

@@ -69,7 +69,7 @@ inline std::string markdown_table(const table& from, std::size_t& room) {
   }
   for (const table_row& row : from.totals) out += markdown_row(from, concat("**", row.name, "**"), row, "");
   if (left_out != 0) out += concat("\n_Left out to fit the size limit: ", counted(left_out, "row"), "._\n");
-  return out;
+  return from.note.empty() ? out : concat(out, '\n', from.note, '\n');
 }
 
 }  // namespace covkit::detail::reports

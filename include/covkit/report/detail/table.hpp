@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <covkit/core/detail/stable_sort.hpp>
+#include <covkit/report/detail/function_rows.hpp>
 #include <covkit/report/detail/wording.hpp>
 #include <covkit/report/options.hpp>
 
@@ -34,6 +35,8 @@ struct table {
   std::vector<table_row> rows = {};
   /// None, or one.
   std::vector<table_row> totals = {};
+  /// A sentence to stand below it.
+  std::string_view note = {};
 };
 
 /// A file, a folder or a component.
@@ -41,6 +44,8 @@ struct subject {
   std::string name = {};
   category_totals counts = {};
   const compared_file* file = nullptr;
+  /// Only worked out if the order needs it.
+  double risk = 0;
 };
 
 /// The points that a table of `data` is about.
@@ -49,14 +54,18 @@ inline tally in_focus(const comparison& data, const category_counts& counts) noe
 }
 
 /// Of a change, only those that it affects. The files of no component have a row too, so that none goes unseen.
-inline std::vector<subject> component_subjects(const comparison& data) {
+inline std::vector<subject> component_subjects(const comparison& data, table_order order) {
   const auto is_shown = [&](std::size_t file) { return !is_change(data) || is_affected(data.files()[file]); };
+  const auto add_risk = [&](subject& to, std::size_t file) {
+    if (order == table_order::risk && is_shown(file)) to.risk = std::max(to.risk, highest_risk(data.files()[file]));
+  };
   std::vector<subject> all;
   std::vector<bool> placed(data.files().size());
   for (const compared_component& part : data.components()) {
     for (const std::size_t file : part.files) placed[file] = true;
     if (!is_change(data) || std::any_of(part.files.begin(), part.files.end(), is_shown)) {
       all.push_back({part.name, part.counts});
+      for (const std::size_t file : part.files) add_risk(all.back(), file);
     }
   }
   subject others{"(other files)"};
@@ -65,35 +74,71 @@ inline std::vector<subject> component_subjects(const comparison& data) {
     if (placed[file]) continue;
     others.counts += data.files()[file].counts;
     shows_others |= is_shown(file);
+    add_risk(others, file);
   }
   if (shows_others) all.push_back(std::move(others));
   return all;
 }
 
+/// A folder holds all below it. One that only leads to another would repeat that one's row, and the top would repeat
+/// the total, so the first has no row and the second holds only its own files.
+inline std::vector<subject> folders_of(const std::vector<subject>& files) {
+  struct folder {
+    subject sum = {};
+    bool has_files = false;
+    std::size_t subfolders = 0;
+  };
+  const auto is_top = [](std::string_view path) { return path.empty() || path == "/"; };
+  std::map<std::string_view, folder> folders;
+  for (const subject& file : files) {
+    std::string_view path = parent_path(file.name);
+    for (bool is_own = true, was_new = false; is_own || !is_top(path); is_own = false) {
+      const auto [at, is_first] = folders.try_emplace(path);
+      at->second.sum.counts += file.counts;
+      at->second.sum.risk = std::max(at->second.sum.risk, file.risk);
+      at->second.has_files |= is_own;
+      if (std::exchange(was_new, is_first)) ++at->second.subfolders;
+      const std::string_view above = parent_path(path);
+      path = above.size() < path.size() ? above : "";
+    }
+  }
+  std::vector<subject> rows;
+  for (auto& [path, each] : folders) {
+    each.sum.name = concat(path.empty() ? "." : path, path.ends_with('/') ? "" : "/");
+    if (each.has_files || each.subfolders > 1) rows.push_back(std::move(each.sum));
+  }
+  return rows;
+}
+
+/// The greater, the earlier in the order.
+inline double badness(table_order order, tally lines, std::uint64_t lost, double risk) noexcept {
+  if (order == table_order::name) return 0;
+  if (order == table_order::risk) return risk;
+  if (order == table_order::missed) return static_cast<double>(lines.missed() + lost);
+  return lines.found == 0 ? -1 : static_cast<double>(lines.missed()) / static_cast<double>(lines.found);
+}
+
 inline std::vector<subject> subjects(const comparison& data, table_rows rows, table_order order) {
-  std::vector<subject> all = rows == table_rows::components ? component_subjects(data) : std::vector<subject>();
-  std::map<std::string_view, category_totals> folders;
+  std::vector<subject> all;
   for (const compared_file& file : data.files()) {
     if (is_change(data) && !is_affected(file)) continue;
-    if (rows == table_rows::files) all.push_back({file.name, file.counts, &file});
-    if (rows == table_rows::folders) folders[parent_path(file.name)] += file.counts;
+    all.push_back({file.name, file.counts, &file, order == table_order::risk ? highest_risk(file) : 0});
   }
-  for (const auto& [name, counts] : folders) {
-    all.push_back({concat(name.empty() ? "." : name, name == "/" ? "" : "/"), counts});
-  }
-  const auto badness = [&](const subject& each) {
-    const tally lines = in_focus(data, each.counts.lines);
-    if (order == table_order::name) return 0.0;
-    if (order == table_order::missed) {
-      return static_cast<double>(lines.missed() + (data.has_patch() ? each.counts.lines[category::lost] : 0));
-    }
-    return lines.found == 0 ? -1.0 : static_cast<double>(lines.missed()) / static_cast<double>(lines.found);
+  if (rows == table_rows::folders) all = folders_of(all);
+  if (rows == table_rows::components) all = component_subjects(data, order);
+  const auto rank = [&](const subject& each) {
+    const category_counts& lines = each.counts.lines;
+    return badness(order, in_focus(data, lines), data.has_patch() ? lines[category::lost] : 0, each.risk);
   };
   sort_stably(all.begin(), all.end(), [&](const subject& a, const subject& b) {
-    return badness(a) != badness(b) ? badness(a) > badness(b) : a.name < b.name;
+    return rank(a) != rank(b) ? rank(a) > rank(b) : a.name < b.name;
   });
   return all;
 }
+
+inline cell risk_cell(double risk) { return {risk == 0 ? "-" : risk_text(risk), grade_of_risk(risk)}; }
+
+inline constexpr std::string_view no_complexity = "Complexity and risk need branch data, and the inputs have none.";
 
 inline cell alarm_cell(std::uint64_t count, grade tone) { return {concat(count), count == 0 ? grade::none : tone}; }
 
@@ -128,8 +173,14 @@ inline table_row summary_head(const comparison& data, table_rows rows) {
 /// `with_ranges` lists the missed lines also where there is no patch.
 inline table summary_table(const comparison& data, table_rows rows, table_order order, bool with_ranges) {
   table out{summary_head(data, rows)};
+  const bool with_risk = order == table_order::risk && knows_complexity(data);
+  if (with_risk) out.head.cells.push_back({"Risk"});
+  if (order == table_order::risk && !with_risk) out.note = no_complexity;
+  double worst = 0;
   for (const subject& each : subjects(data, rows, order)) {
     table_row row{each.name, summary_cells(data, each.counts)};
+    if (with_risk) row.cells.push_back(risk_cell(each.risk));
+    worst = std::max(worst, each.risk);
     if (each.file && each.file->now.executed_only) row.cells[0] = row.cells[1] = {"-"};
     if (each.file && data.has_patch()) row.ranges = ranges_of(*each.file, category::new_uncovered);
     if (each.file && !data.has_patch() && with_ranges) row.ranges = missed_lines(each.file->now);
@@ -137,6 +188,59 @@ inline table summary_table(const comparison& data, table_rows rows, table_order 
     out.rows.push_back(std::move(row));
   }
   out.totals.push_back({"TOTAL", summary_cells(data, data.counts())});
+  if (with_risk) out.totals.back().cells.push_back(risk_cell(worst));
+  return out;
+}
+
+inline std::vector<function_row> sorted_functions(const comparison& data, table_order order) {
+  std::vector<function_row> rows = function_rows(data);
+  const auto rank = [&](const function_row& row) {
+    return badness(order, row.whole.points.lines, 0, row.whole.risk());
+  };
+  sort_stably(rows.begin(), rows.end(),
+              [&](const function_row& a, const function_row& b) { return rank(a) > rank(b); });
+  return rows;
+}
+
+/// The figures are of whole functions, also for a change. A narrow terminal drops the last columns, so the risk is
+/// early.
+inline table function_table(const comparison& data, table_order order) {
+  const std::vector<function_row> rows = sorted_functions(data, order);
+  table out{{"Function"}};
+  for (const function_row& row : rows) {
+    const function& key = row.whole.key;
+    out.rows.push_back(
+        {concat(row.file->name, key.start_line != 0 ? concat(':', key.start_line) : "", ' ', name_as_written(key))});
+  }
+  const auto add_column = [&](std::string title, const auto& cell_of) {
+    out.head.cells.push_back({std::move(title)});
+    for (std::size_t i = 0; i < rows.size(); ++i) out.rows[i].cells.push_back(cell_of(rows[i]));
+  };
+  const auto fraction = [](tally points) {
+    return cell{points.found == 0 ? "-" : concat(points.hit, '/', points.found), grade_of(points)};
+  };
+  add_column("Calls", [](const function_row& row) {
+    return cell{concat(row.whole.calls), row.whole.calls == 0 ? grade::low : grade::none};
+  });
+  add_column("Lines", [&](const function_row& row) { return fraction(row.whole.points.lines); });
+  if (data.has_patch())
+    add_column("Changed", [&](const function_row& row) { return fraction(row.change.lines.changed()); });
+  if (data.has_base()) {
+    add_column("Lost",
+               [](const function_row& row) { return alarm_cell(row.change.lines[category::lost], grade::low); });
+  }
+  if (knows_complexity(data)) {
+    add_column("Complexity", [](const function_row& row) { return cell{concat(row.whole.complexity)}; });
+    add_column("Risk", [](const function_row& row) { return risk_cell(row.whole.risk()); });
+  } else {
+    out.note = no_complexity;
+  }
+  if (data.counts().functions.now().found == 0) out.note = "The inputs have no function data.";
+  for_each_kind([&](auto kind) {
+    if (kind.id <= point_kind::functions || kind.of(data.counts()).now().found == 0) return;
+    add_column(point_kinds[static_cast<std::size_t>(kind.id)].title(),
+               [&](const function_row& row) { return fraction(kind.of(row.whole.points)); });
+  });
   return out;
 }
 
@@ -195,7 +299,8 @@ inline table category_table(const category_totals& counts) {
 
 /// The tables of a report that have rows, in the order of reading.
 inline std::vector<table> all_tables(const comparison& data, table_rows rows, table_order order, bool with_ranges) {
-  std::vector<table> tables{summary_table(data, rows, order, with_ranges)};
+  std::vector<table> tables{rows == table_rows::functions ? function_table(data, order)
+                                                          : summary_table(data, rows, order, with_ranges)};
   if (!data.components().empty() && rows != table_rows::components) {
     tables.push_back(summary_table(data, table_rows::components, order, false));
   }

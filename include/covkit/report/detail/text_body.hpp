@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <covkit/core/detail/output_buffer.hpp>
+#include <covkit/report/detail/missed_text.hpp>
 #include <covkit/report/detail/table.hpp>
 #include <covkit/report/text.hpp>
 
@@ -43,6 +45,27 @@ inline std::string line_start(std::string_view path) {
   return (trim(path).starts_with("::") ? "./" : "") + visible(path);
 }
 
+/// A row of "^" to stand below the parts of `code`. Braces and blanks say nothing, so it is empty if they are all.
+inline std::string marks_below(std::string_view code, const std::vector<line_part>& parts, std::uint32_t first_column) {
+  const auto offset = [&](std::uint32_t column) {
+    return std::min<std::size_t>(column - std::min(column, first_column), code.size());
+  };
+  const auto width = [&](std::size_t from, std::size_t to) {
+    return text_width(visible(code.substr(from, to - from)));
+  };
+  std::string marks;
+  std::size_t done = 0;
+  for (const line_part& part : parts) {
+    const std::size_t start = std::max(done, offset(part.column));
+    const std::string_view text = trim(code.substr(start, std::max(start, offset(part.end_column)) - start));
+    if (text.find_first_not_of(" {};") == std::string_view::npos) continue;
+    const auto first = static_cast<std::size_t>(text.data() - code.data());
+    marks.append(width(done, first), ' ').append(width(first, first + text.size()), '^');
+    done = first + text.size();
+  }
+  return marks;
+}
+
 class terminal_writer {
  public:
   terminal_writer(output_ref out, const text::write_options& options) : out_(out), options_(options) {}
@@ -61,6 +84,7 @@ class terminal_writer {
       put_row(row, true);
       out_ << '\n';
     }
+    if (!from.note.empty()) out_ << from.note << '\n';
   }
 
   void put(const std::vector<std::string>& sentences) {
@@ -71,24 +95,34 @@ class terminal_writer {
   void put_source(const compared_file& file, bool of_change) {
     std::map<std::uint32_t, std::string_view> shown;
     for (const std::uint32_t line : lines_with_losses(file)) shown[line] = "lost";
+    auto parts = missed_parts(file.now);
+    std::set<std::uint32_t> only_for_marks;
     for (std::size_t i = 0; i < file.lines.size(); ++i) {
-      if (of_change ? file.lines[i] == category::new_uncovered : file.now.lines.counts[i] == 0) {
-        shown[file.now.lines.keys[i]] = of_change ? "new " : "";
-      }
+      const std::uint32_t line = file.now.lines.keys[i];
+      const bool ran = file.now.lines.counts[i] != 0;
+      if ((of_change && !is_new(file.lines[i])) || (ran && !parts.contains(line))) continue;
+      if (shown.insert_or_assign(line, of_change ? "new " : "").second && ran) only_for_marks.insert(line);
     }
     if (shown.empty()) return;
     const std::optional<std::string> source = options_.source(file.now.path);
-    start_block();
     const bool withheld = !source && options_.withheld && options_.withheld(file.now.path);
-    out_ << styled(line_start(file.name), bold);
-    out_ << (source ? "\n" : withheld ? ": the source is withheld\n" : ": the source was not found\n");
-    if (!source) return;
+    const std::string title = styled(line_start(file.name), bold);
+    if (!source)
+      return put(std::vector{title + (withheld ? ": the source is withheld" : ": the source was not found")});
+    bool has_title = false;
     const std::vector<std::string_view> lines = split_source(*source);
     for (const auto& [line, why] : shown) {
       std::string code(line != 0 && line <= lines.size() ? lines[line - 1] : "");
       std::replace(code.begin(), code.end(), '\t', ' ');
-      out_ << "  " << styled(why, grade::low) << padding(concat(line).size(), 6) << line << " | " << visible(code)
-           << '\n';
+      // The compiler's columns count a byte-order mark.
+      const auto skipped = static_cast<std::uint32_t>(line == 1 ? source->size() - without_bom(*source).size() : 0);
+      const std::string marks = marks_below(code, parts[line], 1 + skipped);
+      if (marks.empty() && only_for_marks.contains(line)) continue;
+      if (!std::exchange(has_title, true)) put(std::vector{title});
+      const std::string number = concat(padding(concat(line).size(), 6), line);
+      out_ << "  " << styled(why, grade::low) << number << " | " << visible(code) << '\n';
+      if (!marks.empty())
+        out_ << padding(0, 2 + why.size() + number.size()) << " | " << styled(marks, grade::low) << '\n';
     }
   }
 

@@ -53,4 +53,29 @@ COVKIT_API result<void> write(const comparison& data, output_ref out) {
   return buffer.flush();
 }
 
+COVKIT_API result<void> write_functions(const comparison& data, output_ref out, table_order order) {
+  namespace reports = detail::reports;
+  detail::output_buffer buffer(out);
+  buffer << "file\tline\tfunction\tcalls\tcomplexity\trisk";
+  detail::for_each_kind([&](auto kind) {
+    if (kind.id != point_kind::functions) buffer << '\t' << kind.plural << '\t' << kind.plural << "_hit";
+  });
+  buffer << '\n';
+  for (const reports::function_row& row : reports::sorted_functions(data, order)) {
+    const source_function& each = row.whole;
+    reports::put_tsv_field(buffer, row.file->now.path);
+    buffer << '\t' << each.key.start_line << '\t';
+    reports::put_tsv_field(buffer, reports::name_as_written(each.key));
+    buffer << '\t' << each.calls << '\t'
+           << (reports::knows_complexity(data) ? detail::concat(each.complexity, '\t', reports::risk_text(each.risk()))
+                                               : "\t");
+    detail::for_each_kind([&](auto kind) {
+      const tally points = kind.of(each.points);
+      if (kind.id != point_kind::functions) buffer << '\t' << points.found << '\t' << points.hit;
+    });
+    buffer << '\n';
+  }
+  return buffer.flush();
+}
+
 }  // namespace covkit::tsv

@@ -98,7 +98,10 @@ inline result<void> as_github(const output_source& from, output_ref out) {
 inline result<void> as_json(const output_source& from, output_ref out) {
   return covkit::json::write(from.compared(), out);
 }
-inline result<void> as_tsv(const output_source& from, output_ref out) { return tsv::write(from.compared(), out); }
+inline result<void> as_tsv(const output_source& from, output_ref out) {
+  if (from.options.rows != table_rows::functions) return tsv::write(from.compared(), out);
+  return tsv::write_functions(from.compared(), out, from.options.order.value_or(table_order::name));
+}
 inline result<void> as_badge(const output_source& from, output_ref out) { return badge::write(from.compared(), out); }
 
 inline result<void> as_html(const output_source& from, const std::string& folder) {

@@ -82,6 +82,13 @@ inline std::string folder_of(const planned_output& output) {
   return names_index ? std::string(parent_path(output.path)) : output.path;
 }
 
+/// The risk of a function is no matter of its changed lines alone.
+inline bool shows_whole_functions(const output_format& format, const save_options& options) {
+  const bool by_function = options.rows == table_rows::functions;
+  if (format.name == "tsv") return by_function;
+  return (format.name == "text" || format.name == "markdown") && (by_function || options.order == table_order::risk);
+}
+
 inline content_writer content_of(const output_format& format, const output_source& from) {
   content_writer content = [&format, &from](output_ref out) -> result<void> {
     write_behind behind(out, from.options.executor);
@@ -101,6 +108,7 @@ COVKIT_API result<std::vector<planned_output>> plan_outputs(const std::vector<st
   for (const std::string& path : paths.empty() ? std::vector<std::string>{"-"} : paths) {
     COVKIT_ASSIGN(const output_format* const format, detail::outputs::choose_format(options, path, paths.size() > 1));
     plan.push_back({path, *format});
+    plan.back().format.shows_context |= detail::outputs::shows_whole_functions(*format, options);
   }
   const auto has_named_format = [&](const planned_output& each) { return each.format.name == options.format; };
   if (!options.format.empty() && std::none_of(plan.begin(), plan.end(), has_named_format)) {

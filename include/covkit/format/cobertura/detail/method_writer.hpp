@@ -14,7 +14,7 @@
 #include <covkit/core/detail/xml_text.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/file_builder.hpp>
-#include <covkit/model/totals.hpp>
+#include <covkit/model/functions.hpp>
 
 namespace covkit::detail::cobertura_xml {
 
@@ -32,8 +32,26 @@ inline std::string rate(tally points) {
   return "0." + std::to_string(10000 + 10000 * points.hit / points.found).substr(1);
 }
 
-inline void write_rates(output_buffer& out, tally lines, tally branches) {
-  out << " line-rate=\"" << rate(lines) << "\" branch-rate=\"" << rate(branches) << "\" complexity=\"0\"";
+/// As in Cobertura, the complexity of a class or a package is the mean of its functions', and 0 is unknown.
+struct mean_complexity {
+  std::uint64_t sum = 0;
+  std::uint64_t functions = 0;
+
+  mean_complexity& operator+=(const mean_complexity& more) noexcept {
+    sum += more.sum;
+    functions += more.functions;
+    return *this;
+  }
+  std::string text() const {
+    const std::uint64_t hundredths = functions == 0 ? 0 : (200 * sum + functions) / (2 * functions);
+    const std::string whole = std::to_string(hundredths / 100);
+    return hundredths % 100 == 0 ? whole : whole + '.' + std::to_string(100 + hundredths % 100).substr(1);
+  }
+};
+
+inline void write_rates(output_buffer& out, tally lines, tally branches, mean_complexity complexity) {
+  out << " line-rate=\"" << rate(lines) << "\" branch-rate=\"" << rate(branches) << "\" complexity=\""
+      << complexity.text() << '"';
 }
 
 inline void write_line(output_buffer& out, std::uint32_t number, std::uint64_t hits, tally branches) {
@@ -58,14 +76,19 @@ class method_writer {
     }
   }
 
-  void write() {
+  /// `written` is list_functions() of the file, or empty if their complexity is unknown.
+  void write(const std::vector<source_function>& written) {
     const auto keys = file_.functions.keys;
+    std::vector<std::uint64_t> complexity(keys.size());
+    for (const source_function& each : written) {
+      for (const std::size_t record : each.records) complexity[record] = each.complexity;
+    }
     std::vector<std::size_t> order(keys.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
     std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return precedes(keys[a], keys[b]); });
     for (const function& key : keys) starts_.push_back(key.start_line);
     std::sort(starts_.begin(), starts_.end());
-    for (const std::size_t i : order) write_method(keys[i], file_.functions.counts[i]);
+    for (const std::size_t i : order) write_method(keys[i], file_.functions.counts[i], complexity[i]);
   }
 
  private:
@@ -98,13 +121,13 @@ class method_writer {
             difference(before_[end].branches, before_[first].branches)};
   }
 
-  void write_method(const function& key, std::uint64_t calls) {
+  void write_method(const function& key, std::uint64_t calls, std::uint64_t complexity) {
     const bool placed = key.start_line != 0;
     const std::size_t first = placed ? lines_up_to(key.start_line - 1) : 0;
     const std::size_t end = placed ? lines_up_to(last_line_of(key)) : 0;
     const points own = between(first, end, calls != 0);
     out_ << "\t\t\t\t\t\t<method name=\"" << xml_attribute(key.name) << R"(" signature="")";
-    write_rates(out_, first == end ? tally{1, calls != 0 ? 1U : 0U} : own.lines, own.branches);
+    write_rates(out_, first == end ? tally{1, calls != 0 ? 1U : 0U} : own.lines, own.branches, {complexity, 1});
     out_ << "><lines>";
     if (placed) write_lines(key.start_line, first, end, calls);
     out_ << "</lines></method>\n";

@@ -1,0 +1,65 @@
+// The name that all instances of a C++ function share.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include <covkit/core/detail/text.hpp>
+
+namespace covkit::detail::reports {
+
+/// The length of the bracketed group that `text` starts with, or 0 if it never closes.
+/// Within round brackets, "<" and ">" may be operators.
+constexpr std::size_t group_length(std::string_view text) noexcept {
+  std::size_t round = 0;
+  std::size_t angle = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '(' || c == '[') ++round;
+    if ((c == ')' || c == ']') && round != 0) --round;
+    if (c == '<' && round == 0) ++angle;
+    if (c == '>' && round == 0) --angle;
+    if (round == 0 && angle == 0) return i + 1;
+  }
+  return 0;
+}
+
+/// The length of "operator<<", "operator()" or "operator bool" at the start of `text`, or 0.
+constexpr std::size_t operator_length(std::string_view text) noexcept {
+  const std::size_t whole = text.size();
+  if (!consume(text, "operator") || text.empty()) return 0;
+  if (consume(text, "()")) return whole - text.size();
+  const std::size_t rest = text[0] == ' ' ? text.find_first_of("(<") : text.find_first_not_of("+-*/%^&|~!=<>,[]");
+  return rest == 0 ? 0 : whole - text.size() + std::min(rest, text.size());
+}
+
+/// "void ns::box<int>::put<char>(char) const" is "ns::box::put".
+inline std::string short_name(std::string_view demangled) {
+  std::string out;
+  for (std::string_view rest = demangled; !rest.empty() && !rest.starts_with(" [clone");) {
+    const std::size_t plain = std::min(rest.find_first_of(" <([:"), rest.size());
+    const bool starts_word = out.empty() || out.back() == ':';
+    if (const std::size_t length = starts_word ? operator_length(rest) : 0; length != 0) {
+      out += rest.substr(0, length);
+      rest.remove_prefix(length + (rest.substr(length).starts_with(" <") ? 1 : 0));
+    } else if (plain != 0) {
+      out += rest.substr(0, plain);
+      rest.remove_prefix(plain);
+    } else if (consume(rest, "(anonymous namespace)::") || consume(rest, " const") || consume(rest, " volatile") ||
+               consume(rest, " &&") || consume(rest, " &")) {
+      continue;
+    } else if (rest[0] == '<' || rest[0] == '(' || rest[0] == '[') {
+      const std::size_t group = group_length(rest);
+      if (group == 0) return std::string(demangled);
+      rest.remove_prefix(group);
+    } else {
+      out += rest[0];
+      if (rest[0] == ' ' && !contains(out, "{")) out.clear();  // That was the return type.
+      rest.remove_prefix(1);
+    }
+  }
+  return out.empty() ? std::string(demangled) : out;
+}
+
+}  // namespace covkit::detail::reports
