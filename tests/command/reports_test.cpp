@@ -65,8 +65,8 @@ TEST_CASE("outputs: a mistake or a failed output leaves every other output as it
                                                                  {"-o ./old.md", "twice"},
                                                                  {"-o - --format html", "name its folder"},
                                                                  {"-o a.json --format tsv", "applies to no output"},
-                                                                 {"--sort size", "expected name, missed or rate"},
-                                                                 {"--by line", "expected file or folder"},
+                                                                 {"--sort size", "expected name, missed, rate or risk"},
+                                                                 {"--by line", "expected file, folder or function"},
                                                                  {"-o nowhere/a.json", "cannot write"},
                                                                  {"-o old.md/", "twice"},
                                                                  {"-o old.md/site/", "cannot create"}};

@@ -24,6 +24,7 @@ std::string letters(const std::vector<std::string>& names, const std::vector<std
 TEST_CASE("written functions: instances, copies and variants are one") {
   CHECK(letters({"main.c:twice", "other.c:twice", "lib/x.c;twice", "twice"}) == "aaaa");
   CHECK(letters({"a.cpp:_ZL4onceii", "b.cpp:_ZL4onceii"}) == "aa");
+  CHECK(letters({"a.c:once", "b.cpp:_ZL4onceii", "c.c:other"}) == "aab");
   CHECK(letters({"_Z3maxIiET_S0_S0_", "_Z3maxIdET_S0_S0_"}) == "aa");
   CHECK(letters({"_ZN1AD0Ev", "_ZN1AD1Ev", "_ZN1AD2Ev", "_ZThn8_N1AD0Ev"}) == "aaaa");
   CHECK(letters({"_ZN3boxIiE3putEi", "_ZN3boxIN2ns1TILi3EEEE3putES2_", "_ZN3boxIPFviEE3putES1_"}) == "aaa");

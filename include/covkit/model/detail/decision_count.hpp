@@ -11,19 +11,6 @@
 
 namespace covkit::detail {
 
-struct decision_count {
-  std::uint64_t decisions = 0;
-  /// LLVM has one branch for each label of a switch, and does not say which belong together.
-  std::uint64_t labels = 0;
-
-  decision_count& operator+=(const decision_count& more) noexcept {
-    decisions += more.decisions;
-    labels += more.labels;
-    return *this;
-  }
-  std::uint64_t complexity() const noexcept { return decisions + std::max<std::uint64_t>(labels, 1); }
-};
-
 class decision_counter {
  public:
   /// The file must outlive the counter.
@@ -33,7 +20,7 @@ class decision_counter {
                                [](const branch& key) { return key.kind == branch_kind::fallthrough; })) {}
 
   /// `block` is all branches of one line and block, and not empty.
-  decision_count operator()(std::span<const branch> block) const noexcept {
+  std::uint64_t operator()(std::span<const branch> block) const noexcept {
     const auto count = [&](branch_kind kind) {
       const auto is_open = [kind](const branch& key) { return key.kind == kind && !key.folded; };
       return static_cast<std::uint64_t>(std::count_if(block.begin(), block.end(), is_open));
@@ -41,18 +28,19 @@ class decision_counter {
     const std::uint64_t jumps = count(branch_kind::plain);
     const branch& first = block.front();
     if (first.sense != branch_sense::unknown) {
+      // Some releases of clang fold the false side of a switch's label.
       const bool is_label = jumps == 1 && first.sense == branch_sense::when_true && !first.folded && !is_region(first);
-      return {jumps / 2, is_label ? 1U : 0U};
+      return is_label ? 1 : jumps / 2;
     }
     const std::uint64_t throws = count(branch_kind::exception);
     if (!has_kinds_) {
       const std::uint64_t ways = jumps - std::min(jumps, throws);
-      return {ways < 2 ? 0 : (ways + 1) / 2};
+      return ways < 2 ? 0 : (ways + 1) / 2;
     }
     // A condition jumps or falls through, a call throws or falls through, and a switch only jumps.
     const std::uint64_t falls = count(branch_kind::fallthrough);
     const std::uint64_t conditions = std::min(jumps, falls - std::min(falls, throws));
-    return {conditions + std::max<std::uint64_t>(jumps - conditions, 1) - 1};
+    return conditions + std::max<std::uint64_t>(jumps - conditions, 1) - 1;
   }
 
  private:

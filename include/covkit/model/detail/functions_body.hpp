@@ -33,7 +33,7 @@ struct body {
   place start = 0;
   place last = 0;
   totals points = {};
-  decision_count decisions = {};
+  std::uint64_t decisions = 0;
 };
 
 /// Each before those inside it.
@@ -173,7 +173,7 @@ COVKIT_API std::vector<source_function> list_functions(const file_view& file) {
     if (each.key.start_line != 0) {
       const bodies::body& text = *std::lower_bound(all.begin(), all.end(), own[i], bodies::opens_earlier);
       each.points = text.points;
-      each.complexity = text.decisions.complexity();
+      each.complexity = text.decisions + 1;
     }
     each.points.functions = {1, 1};
     if (each.calls == 0) detail::for_each_kind([&](auto kind) { kind.of(each.points).hit = 0; });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <string_view>
 #include <tuple>
@@ -28,6 +29,16 @@ inline parts split(std::string_view name) {
   return found;
 }
 
+/// The "f" of "_Z1fi" or "_ZL1fi", which is what C calls that function. Empty for any other kind of name.
+inline std::string_view name_in_c(std::string_view name) noexcept {
+  name = without_file_prefix(name);
+  if (!consume(name, "_Z") && !consume(name, "__Z")) return {};
+  symbol_cursor in(name);
+  in.skip("L");
+  const std::string_view identifier = in.take(in.number());
+  return in.peek() == 'I' ? std::string_view() : identifier;
+}
+
 /// Finds the functions among the records of one line.
 class line_grouper {
  public:
@@ -37,8 +48,15 @@ class line_grouper {
     const bool has_columns =
         std::all_of(positions.begin(), positions.end(), [&](std::size_t at) { return keys[at].start_column != 0; });
     records_.clear();
+    in_cpp_.clear();
     for (const std::size_t at : positions) {
-      records_.push_back({has_columns ? keys[at].start_column : 0, split(keys[at].name), at});
+      const std::string_view plain = name_in_c(keys[at].name);
+      if (!plain.empty()) in_cpp_.emplace(plain, keys[at].name);
+    }
+    for (const std::size_t at : positions) {
+      const auto mangled = in_cpp_.find(without_file_prefix(keys[at].name));
+      const std::string_view name = mangled != in_cpp_.end() ? mangled->second : keys[at].name;
+      records_.push_back({has_columns ? keys[at].start_column : 0, split(name), at});
     }
     std::sort(records_.data(), records_.data() + records_.size(), [](const record& a, const record& b) {
       return std::tie(a.column, a.name.stem, a.name.instance, a.name.signature) <
@@ -100,6 +118,8 @@ class line_grouper {
   }
 
   std::vector<record> records_;
+  /// A header that both C and C++ include gives a function two names.
+  std::map<std::string_view, std::string_view> in_cpp_;
   signatures own_;
   signatures fullest_;
 };
