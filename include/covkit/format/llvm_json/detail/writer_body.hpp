@@ -165,8 +165,9 @@ class export_printer {
       return std::pair(start_of(a.key), a.key.name) < std::pair(start_of(b.key), b.key.name);
     });
     std::vector<counted_extent> regions;
-    for (std::size_t i = 0; i < file.regions.size(); ++i)
-      regions.push_back({file.regions.keys[i], file.regions.counts[i]});
+    for (std::size_t i = 0; i < file.regions.size(); ++i) {
+      if (is_counted(file.regions.keys[i])) regions.push_back({file.regions.keys[i], file.regions.counts[i]});
+    }
     loose_regions_ += deal(regions, functions, &listed_function::regions);
     deal(two_way_branches(file.branches), functions, &listed_function::branches);
     const std::string path = json_string(file.path);
