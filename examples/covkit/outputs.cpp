@@ -47,32 +47,33 @@ std::vector<option> output_options(output_request& into) {
 }
 
 std::vector<option> layout_options(covkit::save_options& into) {
-  return {{"--by", "file|folder|function|component", "what a table has a row for",
-           [&into](const std::string& rows) -> covkit::result<void> {
-             if (rows != "file" && rows != "folder" && rows != "function" && rows != "component") {
-               return bad_output("expected file, folder, function or component, found " + covkit::detail::excerpt(rows));
-             }
-             into.rows = rows == "file" ? covkit::table_rows::files : covkit::table_rows::folders;
-             if (rows == "function") into.rows = covkit::table_rows::functions;
-             if (rows == "component") into.rows = covkit::table_rows::components;
-             return {};
-           }},
-          {"--sort", "name|missed|rate|risk", "the order of a table's rows; all but name put the worst first",
-           [&into](const std::string& order) -> covkit::result<void> {
-             into.order.reset();
-             if (order == "name") into.order = covkit::table_order::name;
-             if (order == "missed") into.order = covkit::table_order::missed;
-             if (order == "rate") into.order = covkit::table_order::rate;
-             if (order == "risk") into.order = covkit::table_order::risk;
-             if (!into.order)
-               return bad_output("expected name, missed, rate or risk, found " + covkit::detail::excerpt(order));
-             return {};
-           }},
-          {"--show-missed", "", "list each file's uncovered lines; with --patch they always are",
-           set_flag(into.missed_lines)},
-          {"--show-source", "", "print the uncovered lines, and mark the parts of lines that never ran",
-           set_flag(into.show_source)},
-          {"--title", "TEXT", "the heading of an HTML report", set_text(into.title)}};
+  return {
+      {"--by", "file|folder|function|component", "what a table has a row for",
+       [&into](const std::string& rows) -> covkit::result<void> {
+         if (rows != "file" && rows != "folder" && rows != "function" && rows != "component") {
+           return bad_output("expected file, folder, function or component, found " + covkit::detail::excerpt(rows));
+         }
+         into.rows = rows == "file" ? covkit::table_rows::files : covkit::table_rows::folders;
+         if (rows == "function") into.rows = covkit::table_rows::functions;
+         if (rows == "component") into.rows = covkit::table_rows::components;
+         return {};
+       }},
+      {"--sort", "name|missed|rate|risk", "the order of a table's rows; all but name put the worst first",
+       [&into](const std::string& order) -> covkit::result<void> {
+         into.order.reset();
+         if (order == "name") into.order = covkit::table_order::name;
+         if (order == "missed") into.order = covkit::table_order::missed;
+         if (order == "rate") into.order = covkit::table_order::rate;
+         if (order == "risk") into.order = covkit::table_order::risk;
+         if (!into.order)
+           return bad_output("expected name, missed, rate or risk, found " + covkit::detail::excerpt(order));
+         return {};
+       }},
+      {"--show-missed", "", "list each file's uncovered lines; with --patch they always are",
+       set_flag(into.missed_lines)},
+      {"--show-source", "", "print the uncovered lines, and mark the parts of lines that never ran",
+       set_flag(into.show_source)},
+      {"--title", "TEXT", "the heading of an HTML report", set_text(into.title)}};
 }
 
 }  // namespace cli

@@ -60,16 +60,17 @@ TEST_CASE("outputs: asking for HTML too changes no other output") {
 }
 
 TEST_CASE("outputs: a mistake or a failed output leaves every other output as it was") {
-  const std::pair<std::string_view, std::string_view> cases[] = {{"-o a.info.gz", "does not compress"},
-                                                                 {"--format yaml", "expected one of lcov,"},
-                                                                 {"-o ./old.md", "twice"},
-                                                                 {"-o - --format html", "name its folder"},
-                                                                 {"-o a.json --format tsv", "applies to no output"},
-                                                                 {"--sort size", "expected name, missed, rate or risk"},
-                                                                 {"--by line", "expected file, folder or function"},
-                                                                 {"-o nowhere/a.json", "cannot write"},
-                                                                 {"-o old.md/", "twice"},
-                                                                 {"-o old.md/site/", "cannot create"}};
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"-o a.info.gz", "does not compress"},
+      {"--format yaml", "expected one of lcov,"},
+      {"-o ./old.md", "twice"},
+      {"-o - --format html", "name its folder"},
+      {"-o a.json --format tsv", "applies to no output"},
+      {"--sort size", "expected name, missed, rate or risk"},
+      {"--by line", "expected file, folder, function or component"},
+      {"-o nowhere/a.json", "cannot write"},
+      {"-o old.md/", "twice"},
+      {"-o old.md/site/", "cannot create"}};
   const testing::scratch_folder folder;
   const std::string old = folder.write("old.md", "old");
   for (const auto& each : cases) {

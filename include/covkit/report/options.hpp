@@ -10,7 +10,7 @@ namespace covkit {
 
 enum class table_rows : std::uint8_t {
   files,
-  folders,    ///< Each with its subfolders added up.
+  folders,  ///< Each with its subfolders added up.
   components,
   functions,  ///< As they are written in the source, with their complexity and risk.
 };

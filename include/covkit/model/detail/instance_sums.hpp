@@ -153,7 +153,8 @@ class function_sums {
     std::vector<const function_sum*> order;
     order.reserve(functions_.size());
     for (const function_sum& each : functions_) order.push_back(&each);
-    std::sort(order.data(), order.data() + order.size(), [](const auto* a, const auto* b) { return a->start < b->start; });
+    std::sort(order.data(), order.data() + order.size(),
+              [](const auto* a, const auto* b) { return a->start < b->start; });
     std::vector<point> all;
     for (const function_sum* each : order) each->sum.finish(all);
     rank_points(all);

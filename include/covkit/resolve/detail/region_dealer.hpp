@@ -23,7 +23,8 @@ struct path_choice {
 
 class region_dealer {
  public:
-  region_dealer(sheet_set& into, const path_choice& wanted, bool with_regions) noexcept : sheets_(into), wanted_(wanted), with_regions_(with_regions) {}
+  region_dealer(sheet_set& into, const path_choice& wanted, bool with_regions) noexcept
+      : sheets_(into), wanted_(wanted), with_regions_(with_regions) {}
 
   void deal(const matched_function& function) {
     find_sources(function);
@@ -71,7 +72,10 @@ class region_dealer {
     const function_map& map = *from.map;
     const std::optional<std::size_t> entry = entry_region(map);
     if (files_[0].sums == nullptr || !entry) return;
-    function key{.name = from.name, .start_line = line_at(map.regions[*entry].start), .side = from.side, .start_column = column_at(map.regions[*entry].start)};
+    function key{.name = from.name,
+                 .start_line = line_at(map.regions[*entry].start),
+                 .side = from.side,
+                 .start_column = column_at(map.regions[*entry].start)};
     // rustc gives a function no region that spans it.
     for (std::uint32_t i = 0; i < map.files[0].end_region; ++i) {
       if (map.regions[i].kind == region_kind::skipped) continue;
@@ -93,7 +97,8 @@ class region_dealer {
       if (covers_text(region.kind)) {
         file.sums->ranges.add({region.start, region.end, function.counts[i].count, region.kind});
       } else if (is_listed_branch(region)) {
-        file.sums->branches.add(file.sums->branches.node(none, region.start, region.end), function.counts[i], senses_of(region));
+        file.sums->branches.add(file.sums->branches.node(none, region.start, region.end), function.counts[i],
+                                senses_of(region));
       }
     }
   }
@@ -154,7 +159,8 @@ class region_dealer {
   }
 
   /// A condition is listed on the first line of its decision, so only one that starts there has columns.
-  column_range columns_in(const mapped_region& decision, const mapped_region& condition, const function_map& map) const {
+  column_range columns_in(const mapped_region& decision, const mapped_region& condition,
+                          const function_map& map) const {
     const mapped_region* at = &condition;
     if (at->file != decision.file && map.files[at->file].expansion != none) {
       const mapped_region* const top = files_[at->file].use;

@@ -106,7 +106,8 @@ class branch_sums {
     for (const std::uint32_t index : in_order()) {
       const tree_node& at = nodes_[index];
       if (at.parent != none) depths[index] = depths[at.parent] + 1;
-      list.push_back({at.parent == none ? line_at(at.place) : list.back().line, depths[index], at.place, at.end, at.senses});
+      list.push_back(
+          {at.parent == none ? line_at(at.place) : list.back().line, depths[index], at.place, at.end, at.senses});
     }
     return list;
   }
