@@ -127,6 +127,15 @@ std::string lines_of(const filtered_coverage& outcome) {
   return lines;
 }
 
+TEST_CASE("noise: a condition stays where inlining has moved its branches") {
+  // GCC 12 with -O2 puts those of line 2 on line 5.
+  const std::string source =
+      "int f(int* n) {\n  if (big(n))\n    return g(1);\n}\nint big(int* n) { return n[1] > 5; }\n";
+  const std::string moved = every_line(5) + "BRDA:5,f0,0,1\nBRDA:5,0,1,0\n";
+  CHECK(filtered(moved, source, {.branch = true}).dropped.front().branches == 0);
+  CHECK(filtered(moved + "BRDA:2,f0,0,1\nBRDA:2,0,1,0\n", source, {.branch = true}).dropped.front().branches == 2);
+}
+
 TEST_CASE("noise: braces go, but not a function's only line, nor one with a branch") {
   const std::string source = "void f()\n{\n  { g(\"}\");\n  };  // end\n}\nvoid e()\n{\n}\n";
   const std::string lines = "DA:2,1\nDA:3,1\nDA:4,1\nDA:5,1\nDA:7,0\nDA:8,0\nDA:99,0\nBRDA:4,0,0,1\n";

@@ -117,7 +117,8 @@ std::string required_word(std::string_view pattern) {
     const char c = take_byte(rest);
     const bool is_optional = !rest.empty() && contains("?*{", rest.substr(0, 1));
     if (depth == 0 && (is_letter(c) || is_digit(c) || c == '_') && !is_optional) {
-      if ((run += c).size() > best.size()) best = run;
+      run += c;
+      if (run.size() > best.size()) best = run;
       continue;
     }
     run.clear();
@@ -209,7 +210,10 @@ covkit::result<rewriter> compile_substitution(std::string_view expression) {
   if (!consume(rest, "s") || rest.empty() || is_letter(rest[0])) return malformed;
   char open = take_byte(rest);
   const std::optional<std::string_view> pattern = take_delimited(rest, open);
-  if (contains("([{<", {&open, 1}) && !(rest = covkit::detail::trim(rest)).empty()) open = take_byte(rest);
+  if (contains("([{<", {&open, 1})) {
+    rest = covkit::detail::trim(rest);
+    if (!rest.empty()) open = take_byte(rest);
+  }
   const std::optional<std::string_view> replacement = take_delimited(rest, open);
   if (!pattern || !replacement || rest.find_first_not_of("gi;") != std::string_view::npos) return malformed;
   COVKIT_ASSIGN(std::regex compiled, compile_regex(*pattern, contains(rest, "i")));

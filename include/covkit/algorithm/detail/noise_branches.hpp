@@ -49,8 +49,10 @@ class made_up_branches {
       const suspicion found = each.has_condition ? suspicion::condition : only_calls ? suspicion::none : judge(each);
       for (const std::uint32_t line : each.lines) states[line].text = std::max(states[line].text, found);
     }
+    const std::size_t moved_from = first_moved_condition(statements, states);
     std::vector<std::uint32_t> found;
     for (std::size_t line = 1; line < states.size(); ++line) {
+      if (line > moved_from && states[line].shows == evidence::choice) continue;
       if (states[line].is_open()) found.push_back(static_cast<std::uint32_t>(line));
     }
     return found;
@@ -105,6 +107,28 @@ class made_up_branches {
     return states;
   }
 
+  /// GCC puts the branches of a block on its highest line, which after inlining may be another function's. That shows
+  /// as a measured `if` or loop with no choice on its lines. Any choice further down may then be its own.
+  std::size_t first_moved_condition(const std::vector<statement>& statements,
+                                    const std::vector<line_state>& states) const {
+    const auto is_measured = [&](std::uint32_t line) {
+      return std::binary_search(file_.lines.keys.begin(), file_.lines.keys.end(), line);
+    };
+    const auto may_choose = [&](std::uint32_t line) { return states[line].shows >= evidence::nothing; };
+    std::size_t first = states.size();
+    for (const statement& each : statements) {
+      if (each.names.size() < 2 || !is_listed(each.names[0].text, " if for while switch ") ||
+          is_listed(each.names[1].text, " true false constexpr consteval ")) {
+        continue;
+      }
+      if (std::any_of(each.lines.begin(), each.lines.end(), is_measured) &&
+          std::none_of(each.lines.begin(), each.lines.end(), may_choose)) {
+        first = std::min<std::size_t>(first, each.lines.front());
+      }
+    }
+    return first;
+  }
+
   static bool is_in_capitals(std::string_view name) noexcept {
     const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
     return name.size() > 1 && std::none_of(name.begin(), name.end(), is_small) && name != "NULL";
@@ -134,8 +158,9 @@ class made_up_branches {
     return found == suspicion::unknown_name && !defined_->is_complete ? suspicion::macro : found;
   }
 
-  /// Whether the file has a record of a function with that name.
+  /// Whether the name is a keyword that takes brackets, or the file has a record of a function with it.
   bool is_function(std::string_view name) {
+    if (is_listed(name, " return sizeof alignof decltype new delete throw ")) return true;
     if (!functions_) {
       functions_.emplace();
       for (const function& key : file_.functions.keys) {

@@ -79,7 +79,7 @@ class macro_finder {
     return found;
   }
 
-  /// The headers of C, C++ and POSIX, whose few macros with a condition are known by name.
+  /// The headers of C, C++, POSIX and Windows, whose few macros with a condition are known by name.
   static bool is_system_header(std::string_view spelled) {
     if (!consume(spelled, "<")) return false;
     const std::string_view name = take_until(spelled, '>');
@@ -87,7 +87,8 @@ class macro_finder {
     return std::all_of(name.begin(), name.end(), is_standard) || name.starts_with("sys/") ||
            is_listed(name,
                      " assert.h ctype.h errno.h fcntl.h float.h inttypes.h limits.h locale.h math.h setjmp.h signal.h "
-                     "stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h wchar.h ");
+                     "stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h wchar.h "
+                     "pthread.h windows.h io.h direct.h crtdbg.h ");
   }
 
   /// Whether a macro stands for no more than a number or a string.
