@@ -141,7 +141,7 @@ TEST_CASE("merge gcda: folders merge by relative path, with weights, also into o
                         {.on_progress = [&](const progress&) { ++steps; }}));
   CHECK(read_file(folder / "1/sub/flow.gcda") == read_file(sample("merge/flow.gcda")));
   CHECK(read_file(folder / "1/main.gcda") == read_file(sample("merge/run2/main.gcda")));
-  CHECK(steps == 4);
+  CHECK(steps == 2);  // One for each object.
   check_fails(gcov::merge_data({folder / "1"}, folder / "one.gcda/below"), error_code::io, "one.gcda");
 }
 
