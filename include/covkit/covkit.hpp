@@ -135,6 +135,7 @@
 #include <covkit/report/tsv.hpp>
 #include <covkit/report/writer.hpp>
 #include <covkit/resolve/coverage_reader.hpp>
+#include <covkit/resolve/llvm_cov.hpp>
 #include <covkit/resolve/options.hpp>
 #include <covkit/resolve/region_reader.hpp>
 #include <covkit/resolve/resolver.hpp>

@@ -3,45 +3,18 @@
 
 #include <algorithm>
 #include <memory>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/warning_log.hpp>
 #include <covkit/resolve/detail/file_stream.hpp>
+#include <covkit/resolve/detail/in_memory.hpp>
 #include <covkit/resolve/detail/measurer.hpp>
 #include <covkit/resolve/resolver.hpp>
 
 namespace covkit::detail::covmap {
-
-/// Calls job(inputs, runner) for bytes in memory, and then hands over the warnings, one per kind.
-template <class Job>
-auto run_in_memory(const std::vector<llvm::input_view>& views, const crew& workers, const warning_handler& on_warning,
-                   const Job& job) {
-  std::vector<lazy_input> inputs;
-  inputs.reserve(views.size());
-  for (const llvm::input_view& each : views) {
-    inputs.push_back({each.name, [&each] { return result<held_bytes>(held_bytes{each.bytes}); }, each.base_folder});
-  }
-  warning_log warnings;
-  runner work{.on_warning = warnings.handler()};
-  work.run = [&](std::string_view, std::size_t count, const work_step& step) -> result<void> {
-    std::vector<result<void>> outcomes(count);
-    parallel_for(count, workers.at_most(count),
-                 [&](std::size_t i, std::size_t) { outcomes[i] = step(i, warnings.handler(i)); });
-    for (const result<void>& outcome : outcomes) COVKIT_TRY(outcome);
-    return {};
-  };
-  std::set<std::string_view> names;
-  for (const llvm::input_view& each : views) names.insert(each.name);
-  work.exists = [&](const std::string& name) { return names.contains(name); };
-  auto outcome = job(std::span<const lazy_input>(inputs), work);
-  warnings.flush(on_warning);
-  return outcome;
-}
 
 COVKIT_API result<llvm::resolver> resolver_access::prepare(std::span<const lazy_input> binaries,
                                                            const llvm::resolver_options& options, const runner& work) {

@@ -24,6 +24,7 @@ struct solved_decision {
   std::uint32_t region = 0;
   /// As llvm-cov numbers them: the root, then the others in the order of their regions.
   std::vector<solved_condition> conditions = {};
+  std::vector<test_vector> vectors = {};
 };
 
 /// clang 19 and earlier zero both counts of a constant condition, later ones only the dead side.
@@ -86,7 +87,7 @@ class decision_finder {
       if (best == open_.end() || !encloses(map, range, &map.regions[decisions_[*best].region], steps)) best = at;
     }
     if (best == open_.end()) return;
-    auto& [region, conditions] = decisions_[*best];
+    auto& [region, conditions, vectors] = decisions_[*best];
     conditions.insert(condition.number == 0 ? conditions.begin() : conditions.end(), {index});
     if (conditions.size() == map.regions[region].number) open_.erase(best);
   }
@@ -103,6 +104,7 @@ class decision_finder {
     for (solved_condition& each : decision.conditions) {
       each.independent = solver_.is_independent(map.regions[each.region].number);
     }
+    decision.vectors = solver_.executed();
     return true;
   }
 

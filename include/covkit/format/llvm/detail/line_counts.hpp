@@ -25,6 +25,7 @@ struct counted_range {
 struct segment {
   wide_count count = {};
   std::uint32_t line = 0;
+  std::uint32_t column = 0;
   bool counted = false;
   /// A region starts here, and is no gap.
   bool entry = false;
@@ -123,10 +124,10 @@ class segment_builder {
       const segment& before = segments_.back();
       if (!before.entry && before.counted == counted && before.count == from.count) return;
     }
-    segments_.push_back({from.count, line_at(at), counted, entry, from.kind == region_kind::gap});
+    segments_.push_back({from.count, line_at(at), column_at(at), counted, entry, from.kind == region_kind::gap});
   }
 
-  void add_blank(position at, bool entry) { segments_.push_back({.line = line_at(at), .entry = entry}); }
+  void add_blank(position at, bool entry) { segments_.push_back({.line = line_at(at), .column = column_at(at), .entry = entry}); }
 
   std::vector<counted_range> ranges_;
   std::vector<segment> segments_;
@@ -135,13 +136,15 @@ class segment_builder {
   std::vector<std::size_t> by_start_;
 };
 
-inline void add_lines(std::span<const segment> segments, count_clamp& clamp, file_builder& into) {
+/// Calls visit(line, count) for each line that has a count.
+template <class Visit>
+void for_each_line(std::span<const segment> segments, const Visit& visit) {
   segment wrapped;
   for (std::size_t i = 0; i < segments.size();) {
     const std::uint32_t line = segments[i].line;
     if (wrapped.counted) {
       for (std::uint32_t between = wrapped.line + 1; between < line; ++between) {
-        into.add_line(between, clamp(wrapped.count));
+        visit(between, wrapped.count);
       }
     }
     const bool starts_skipped = segments[i].entry && !segments[i].counted;
@@ -153,8 +156,12 @@ inline void add_lines(std::span<const segment> segments, count_clamp& clamp, fil
       mapped = true;
       if (!wrapped.gap) count = std::max(count, wrapped.count);
     }
-    if (mapped && line != 0) into.add_line(line, clamp(count));
+    if (mapped && line != 0) visit(line, count);
   }
+}
+
+inline void add_lines(std::span<const segment> segments, count_clamp& clamp, file_builder& into) {
+  for_each_line(segments, [&](std::uint32_t line, wide_count count) { into.add_line(line, clamp(count)); });
 }
 
 }  // namespace covkit::detail::covmap

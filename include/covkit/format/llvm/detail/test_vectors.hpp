@@ -9,7 +9,9 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <covkit/core/detail/stable_sort.hpp>
@@ -37,6 +39,13 @@ class step_budget {
   bool exhausted_ = false;
 };
 
+struct test_vector {
+  bool outcome = false;
+  std::uint64_t bit = 0;
+  /// For each condition, by id: 'T', 'F', or '-' if it was not evaluated.
+  std::string values = {};
+};
+
 class decision_solver {
  public:
   /// What follows each condition, by id, when it is false and when it is true.
@@ -56,6 +65,7 @@ class decision_solver {
     }
     words_ = (next.size() + 63) / 64;
     independent_.assign(words_, 0);
+    for (auto& bits : executed_bits_) bits.clear();
     if (first_bit / 8 < bitmap.size()) {
       find_executed(next, first_bit, bitmap, steps);
       find_pairs(steps);
@@ -64,6 +74,25 @@ class decision_solver {
   }
 
   bool is_independent(std::uint32_t id) const noexcept { return (independent_[id / 64] >> id % 64 & 1U) != 0; }
+
+  /// The vectors that ran: first the false ones, and each kind in the order of their bits.
+  std::vector<test_vector> executed() const {
+    std::vector<test_vector> all;
+    for (const unsigned outcome : {0U, 1U}) {
+      for (std::size_t i = 0; i < executed_bits_[outcome].size(); ++i) {
+        const std::uint64_t* const words = &executed_[outcome][2 * words_ * i];
+        test_vector each{outcome == 1, executed_bits_[outcome][i], std::string(widths_.size(), '-')};
+        for (std::size_t id = 0; id < each.values.size(); ++id) {
+          if ((words[id / 64] >> id % 64 & 1U) != 0) each.values[id] = "FT"[words[words_ + id / 64] >> id % 64 & 1U];
+        }
+        all.push_back(std::move(each));
+      }
+    }
+    std::sort(all.begin(), all.end(), [](const test_vector& a, const test_vector& b) {
+      return std::pair(a.outcome, a.bit) < std::pair(b.outcome, b.bit);
+    });
+    return all;
+  }
 
  private:
   struct exit_edge {
@@ -141,6 +170,7 @@ class decision_solver {
       } else if (is_set(bitmap, bit) && steps.spend(16 * words_)) {
         auto& vectors = executed_[top.next_value];
         vectors.insert(vectors.end(), current_.begin(), current_.end());
+        executed_bits_[top.next_value].push_back(bit);
       }
     }
   }
@@ -190,6 +220,7 @@ class decision_solver {
   std::vector<std::uint64_t> current_;
   /// By outcome.
   std::array<std::vector<std::uint64_t>, 2> executed_;
+  std::array<std::vector<std::uint64_t>, 2> executed_bits_;
   std::vector<std::uint64_t> independent_;
 };
 

@@ -1,0 +1,1 @@
+#include <covkit/resolve/detail/llvm_cov_body.hpp>
