@@ -41,6 +41,7 @@ constexpr command_entry command_table[] = {
 /// Other tools' command lines. They read no covkit.cfg, and have no part in the man page's options.
 constexpr command_entry front_table[] = {
     {"lcov", "lcov's own command line", run_lcov},
+    {"llvm-cov", "llvm-cov's own command line", run_llvm_cov},
 };
 
 std::string overview() {
@@ -58,6 +59,7 @@ std::string overview() {
 covkit::result<int> dispatch(std::string_view program, arguments given) {
   program.remove_prefix(program.find_last_of("/\\") + 1);
   if (program == "lcov" || program == "lcov.exe") return run_lcov(given);
+  if (covkit::detail::consume(program, "llvm-cov")) return run_as_llvm_cov(program, given);
   if (covkit::detail::consume(program, "llvm-profdata")) return run_as_llvm_profdata(program, given);
   if (given.empty()) return covkit::error{covkit::error_code::argument, "no command given; see 'covkit --help'"};
   const std::string& name = given.front();

@@ -1,8 +1,6 @@
 // covkit profile: its two commands, and the options that they share.
 #include "profile.hpp"
 
-#include <algorithm>
-
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/version.hpp>
 #include <covkit/io/search.hpp>
@@ -12,6 +10,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "help.hpp"
+#include "llvm_spellings.hpp"
 
 namespace cli {
 namespace {
@@ -64,35 +63,6 @@ std::vector<option> shared_options(profile_job& job) {
       {"--instr", "", "accepted for llvm-profdata's sake", [](const std::string&) { return covkit::result<void>(); }}};
 }
 
-const option* find_long_option(const syntax& command, std::string_view name) {
-  const auto found = std::find_if(command.options.begin(), command.options.end(), [&](const option& known) {
-    return covkit::detail::contains(concat(known.names, ','), concat("--", name, ','));
-  });
-  return found == command.options.end() ? nullptr : &*found;
-}
-
-/// LLVM's tools take any option with one dash or two, and a flag with "=true" or "=false".
-std::vector<std::string> without_llvm_spellings(const syntax& command, arguments given) {
-  std::vector<std::string> words;
-  const auto options_end = std::find(given.begin(), given.end(), "--");
-  for (const std::string& word : arguments(given.begin(), options_end)) {
-    std::string_view value = word;
-    const bool dashed = covkit::detail::consume(value, "--") || covkit::detail::consume(value, "-");
-    const std::string_view name = covkit::detail::take_until(value, '=');
-    const option* const known = dashed ? find_long_option(command, name) : nullptr;
-    if (known != nullptr && known->value.empty() && (value == "false" || value == "0")) continue;
-    if (known != nullptr && known->value.empty() && (value == "true" || value == "1")) {
-      words.push_back(concat("--", name));
-    } else if (word.starts_with("--")) {
-      words.push_back(name.size() == 1 ? word.substr(1) : word);
-    } else {
-      words.push_back(known != nullptr || word == "-help" ? '-' + word : word);
-    }
-  }
-  words.insert(words.end(), options_end, given.end());
-  return words;
-}
-
 }  // namespace
 
 covkit::result<bool> parse_profile_job(syntax& command, arguments given, profile_job& job) {
@@ -138,6 +108,7 @@ covkit::result<int> run_profile(arguments given) {
 }
 
 covkit::result<int> run_as_llvm_profdata(std::string_view suffix, arguments given) {
+  if (asks_for_version(given)) return print_llvm_version(suffix);
   if (given.empty() || given.front() != "merge") return run_profile(given);
   // That tool writes its own release's indexed form, whatever the output is called. Later options override these.
   std::vector<std::string> words{"--binary"};
