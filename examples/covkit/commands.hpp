@@ -35,6 +35,8 @@ covkit::result<int> run_as_llvm_profdata(std::string_view suffix, arguments give
 covkit::result<int> run_images(arguments given);
 covkit::result<int> run_calls(arguments given);
 covkit::result<int> run_lcov(arguments given);
+covkit::result<int> run_geninfo(arguments given);
+covkit::result<int> run_genhtml(arguments given);
 covkit::result<int> run_llvm_cov(arguments given);
 covkit::result<int> run_as_llvm_cov(std::string_view suffix, arguments given);
 

@@ -41,6 +41,8 @@ constexpr command_entry command_table[] = {
 /// Other tools' command lines. They read no covkit.cfg, and have no part in the man page's options.
 constexpr command_entry front_table[] = {
     {"lcov", "lcov's own command line", run_lcov},
+    {"geninfo", "geninfo's own command line", run_geninfo},
+    {"genhtml", "genhtml's own command line", run_genhtml},
     {"llvm-cov", "llvm-cov's own command line", run_llvm_cov},
 };
 
@@ -58,7 +60,10 @@ std::string overview() {
 
 covkit::result<int> dispatch(std::string_view program, arguments given) {
   program.remove_prefix(program.find_last_of("/\\") + 1);
-  if (program == "lcov" || program == "lcov.exe") return run_lcov(given);
+  if (program.ends_with(".exe")) program.remove_suffix(4);
+  if (program == "lcov") return run_lcov(given);
+  if (program == "geninfo") return run_geninfo(given);
+  if (program == "genhtml") return run_genhtml(given);
   if (covkit::detail::consume(program, "llvm-cov")) return run_as_llvm_cov(program, given);
   if (covkit::detail::consume(program, "llvm-profdata")) return run_as_llvm_profdata(program, given);
   if (given.empty()) return covkit::error{covkit::error_code::argument, "no command given; see 'covkit --help'"};

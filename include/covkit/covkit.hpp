@@ -11,6 +11,7 @@
 #include <covkit/algorithm/findings.hpp>
 #include <covkit/algorithm/gate.hpp>
 #include <covkit/algorithm/marker_options.hpp>
+#include <covkit/algorithm/lcov_filters.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/algorithm/narrow.hpp>
@@ -140,6 +141,7 @@
 #include <covkit/resolve/region_reader.hpp>
 #include <covkit/resolve/resolver.hpp>
 #include <covkit/save/calls.hpp>
+#include <covkit/save/gzip.hpp>
 #include <covkit/save/html_files.hpp>
 #include <covkit/save/outputs.hpp>
 #include <covkit/save/profile.hpp>

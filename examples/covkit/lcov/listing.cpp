@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <map>
 #include <optional>
@@ -24,19 +25,20 @@ std::string flush_right(std::string_view text, std::size_t width) {
 }
 
 /// Rounded as printf rounds a double, but never to 0 with a hit or to 100 with a miss.
-std::string rounded_rate(covkit::tally points) {
+std::string rounded_rate(covkit::tally points, int decimals = 1) {
+  const double least_step = std::pow(10.0, -decimals);
   double percent = static_cast<double>(points.hit) * 100 / static_cast<double>(points.found);
-  if (points.hit != 0) percent = std::max(percent, 0.1);
-  if (points.missed() != 0) percent = std::min(percent, 99.9);
-  char text[16];
-  std::snprintf(text, sizeof text, "%.1f%%", percent);
+  if (points.hit != 0) percent = std::max(percent, least_step);
+  if (points.missed() != 0) percent = std::min(percent, 100 - least_step);
+  char text[32];
+  std::snprintf(text, sizeof text, "%.*f%%", decimals, percent);
   return text;
 }
 
-std::string summary_row(std::string_view label, covkit::tally points, std::string_view singular) {
-  const std::string start = concat("  ", label, std::string(11 - label.size(), '.'), ": ");
+std::string summary_row(std::string_view label, covkit::tally points, std::string_view singular, const summary_layout& layout) {
+  const std::string start = concat("  ", label, std::string((layout.as_lcov2 ? 12 : 11) - label.size(), '.'), ": ");
   if (points.found == 0) return start + "no data found\n";
-  return concat(start, rounded_rate(points), " (", points.hit, " of ", points.found, ' ',
+  return concat(start, rounded_rate(points, layout.decimals), " (", points.hit, " of ", points.found, ' ',
                 points.found == 1 ? singular : label, ")\n");
 }
 
@@ -101,7 +103,7 @@ std::vector<list_row> list_rows(const covkit::coverage& data, const list_layout&
   const std::optional<std::string_view> common = common_heading(data, layout);
   std::vector<list_row> rows;
   for (const covkit::file_view& file : data.files()) {
-    list_row& row = rows.emplace_back(list_row{std::nullopt, printable(file.path), covkit::summarize(file)});
+    list_row& row = rows.emplace_back(list_row{std::nullopt, printable(file.path), as_counted(covkit::summarize(file), layout.merges_instances)});
     if (layout.full_paths || common == "/") continue;
     const bool shares = common && file.path.starts_with(concat(*common, '/'));
     const std::size_t slash = shares ? common->size() : file.path.rfind('/');
@@ -160,10 +162,13 @@ class list_table {
 
 }  // namespace
 
-std::string summary_text(const covkit::totals& sum, bool with_conditions) {
-  return concat("Summary coverage rate:\n", summary_row("lines", sum.lines, "line"),
-                summary_row("functions", sum.instances, "function"), summary_row("branches", sum.branches, "branch"),
-                with_conditions ? summary_row("conditions", sum.conditions, "condition") : "");
+std::string summary_text(const covkit::totals& sum, std::size_t source_files, const summary_layout& layout) {
+  std::string text = layout.as_lcov2 ? concat("  source files: ", source_files, '\n') : "";
+  text += summary_row("lines", sum.lines, "line", layout);
+  if (layout.functions) text += summary_row("functions", sum.instances, "function", layout);
+  if (layout.branches) text += summary_row("branches", sum.branches, "branch", layout);
+  if (layout.conditions) text += summary_row("conditions", sum.conditions, "condition", layout);
+  return text;
 }
 
 covkit::result<std::string> list_text(const covkit::coverage& data, const list_layout& layout) {

@@ -14,9 +14,25 @@ struct list_layout {
   std::size_t width = 80;
   /// A folder serves as a heading only if at most this share of the names below it must be cut.
   std::size_t most_cut_percent = 20;
+  bool merges_instances = false;
 };
 
-std::string summary_text(const covkit::totals& sum, bool with_conditions);
+struct summary_layout {
+  bool as_lcov2 = false;
+  bool functions = true;
+  bool branches = true;
+  bool conditions = false;
+  int decimals = 1;
+};
+
+/// Both texts count `instances` as the functions. With --filter function, those of one function are one.
+inline covkit::totals as_counted(covkit::totals sum, bool merges_instances) noexcept {
+  if (merges_instances) sum.instances = sum.functions;
+  return sum;
+}
+
+/// The rows below the heading. Only 2.x prints the number of source files.
+std::string summary_text(const covkit::totals& sum, std::size_t source_files, const summary_layout& layout);
 
 /// `data` has one record per source file.
 covkit::result<std::string> list_text(const covkit::coverage& data, const list_layout& layout);

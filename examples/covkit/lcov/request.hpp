@@ -1,16 +1,18 @@
-// What one call of lcov asks for, from its arguments and its configuration file.
+// What one call of lcov, geninfo or genhtml asks for, from its arguments and its configuration files.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <covkit/algorithm/summary.hpp>
 #include <covkit/core/limits.hpp>
 
-#include "../arguments.hpp"
+#include "filters.hpp"
+#include "getopt.hpp"
 #include "listing.hpp"
 
 namespace cli::lcov {
@@ -29,10 +31,16 @@ enum class operation : std::uint8_t {
   intersect,
   subtract,
   subtract_covered,
+  pages,
 };
+
+/// What --add-tracefile writes.
+enum class addition : std::uint8_t { sum, useful_inputs, inputs_by_function };
 
 struct capture_request {
   std::vector<std::string> folders;
+  /// Where the notes are, if they are not beside the data.
+  std::vector<std::string> notes_folders;
   std::string base_folder;
   std::string test_name;
   bool initial = false;
@@ -40,6 +48,8 @@ struct capture_request {
   bool external = true;
   bool recursive = true;
   bool follow_links = false;
+  /// With `follow_links`, a source that is a link gets the name of its target.
+  bool resolve_sources = false;
   bool markers = true;
   bool exception_branches = true;
   bool checksums = false;
@@ -54,12 +64,18 @@ struct capture_request {
 };
 
 struct request {
+  /// Where lcov 1.16 and 2.x read one call differently, take 2.x's meaning.
+  bool as_lcov2 = false;
   operation what = operation::none;
+  addition adds = addition::sum;
   /// The values of the operation's own option.
   std::vector<std::string> files;
   /// The arguments that belong to no option: patterns, or further tracefiles.
   std::vector<std::string> operands;
-  std::string output = "-";
+  /// Empty if none was named.
+  std::string output;
+  /// Of the tracefiles in a folder.
+  std::string tracefile_ending = ".info";
   std::vector<std::string> comments;
   capture_request capture;
   list_layout list;
@@ -67,6 +83,9 @@ struct request {
   std::vector<std::string> include;
   std::vector<std::string> exclude;
   std::vector<std::string> substitutions;
+  /// Where a relative source is looked for, after the current folder.
+  std::vector<std::string> source_folders;
+  filter_request filters;
   bool functions = true;
   bool branches = false;
   bool conditions = false;
@@ -78,21 +97,49 @@ struct request {
   std::optional<covkit::threshold> least_branch_rate;
   bool quiet = false;
   bool keep_going = false;
+  bool ignores_unused = false;
   std::size_t threads = 0;
   covkit::limits limits;
 };
 
-/// The command line overrides --rc, which overrides the configuration file. --help is answered here.
-covkit::result<request> read_request(arguments given);
+/// How the messages say to get 2.x's meaning.
+inline constexpr std::string_view lcov2_switch = "COVKIT_LCOV_VERSION=2";
 
-/// Applies the file `path`, or the usual one if that is empty, and then the KEY=VALUE `overrides`.
-covkit::result<void> configure(request& into, const std::string& path, const std::vector<std::string>& overrides);
+/// One of the three programs. Its options and keys write into a request.
+struct tool {
+  std::string_view name;
+  /// For --help; its options are those of the tables.
+  syntax help;
+  /// Those of 1.16 come first, so that a prefix which it takes keeps its meaning.
+  std::vector<option_table> tables;
+  /// The configuration keys besides those that all three have.
+  option_table keys = {};
+};
+
+/// Fills `call`. The command line overrides --rc, which overrides the configuration files. --help and --version are
+/// answered here, and leave their operation in `call`.
+covkit::result<void> read_request(const tool& program, arguments given, request& call);
+
+tool lcov_tool(request& into);
+tool geninfo_tool(request& into);
+/// The options that all three programs have in 1.16, and those that 2.x added to all.
+option_table shared_options_of_1_16(request& into);
+option_table shared_later_options(request& into);
+
+/// Applies the environment, then the files or else the usual one, and then the KEY=VALUE `overrides`.
+covkit::result<void> configure(request& into, const option_table& own_keys, const std::vector<std::string>& files,
+                               const std::vector<std::string>& overrides);
+
+/// An error that points to the program's help.
+covkit::error bad_call(std::string_view program, const std::string& message);
 
 // Shared by options and configuration keys.
 setter set_threshold(std::optional<covkit::threshold>& least);
 setter set_ignored_errors(request& call);
+/// For a key, whose value is true as in Perl.
+setter set_switch(bool& flag, bool when_on = true);
+setter refuse_unless(std::string_view usual);
 covkit::result<void> refuse(const std::string& value);
-/// The spellings in an option's `names`, without their dashes.
-std::vector<std::string_view> spellings(const option& known);
+covkit::result<void> nothing_to_do(const std::string& value);
 
 }  // namespace cli::lcov

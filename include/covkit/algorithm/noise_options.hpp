@@ -24,6 +24,8 @@ struct noise_options {
   std::function<bool(std::string_view line)> exclude_branches = {};
   /// Is given a demangled name. True drops the function, and all in it if its extent is known.
   std::function<bool(std::string_view name)> exclude_functions = {};
+  /// Give it the names as the records have them, which may be mangled.
+  bool names_as_recorded = false;
 };
 
 /// A point that several filters would drop counts for the first of them.

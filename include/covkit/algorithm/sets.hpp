@@ -23,6 +23,10 @@ COVKIT_API result<coverage> subtract(const coverage& left, const coverage& right
 /// over its test names, and the result has none.
 COVKIT_API result<coverage> subtract_covered(const coverage& left, const coverage& right);
 
+/// All points of `left`, each with its count less that of `right`, and never below 0: what ran between two captures.
+/// Test names are summed in the same way.
+COVKIT_API result<coverage> subtract_counts(const coverage& left, const coverage& right);
+
 }  // namespace covkit
 
 #ifndef COVKIT_COMPILED

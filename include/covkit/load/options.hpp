@@ -91,6 +91,11 @@ struct load_options {
   std::function<void(const filtered_coverage&)> on_filtered = {};
   /// False spares the work of finding the regions of LLVM programs, for which a tracefile has no record.
   bool regions = true;
+
+  /// A last step of the caller's own, which examine() also applies to the base, with the sources that the base had.
+  std::function<result<coverage>(const coverage&, const source_provider&)> refine = {};
+  /// Searched for the notes of .gcda files that have none beside them. Their other files do not count.
+  std::vector<std::string> notes_folders = {};
 };
 
 }  // namespace covkit

@@ -41,7 +41,7 @@ class noise_rule {
     std::set<std::string_view> picked;
     bool for_extents = false;
     for (const function& key : options.exclude_functions ? file.functions.keys : std::span<const function>()) {
-      if (!options.exclude_functions(demangle(key.name))) continue;
+      if (!options.exclude_functions(options.names_as_recorded ? std::string(key.name) : demangle(key.name))) continue;
       picked.insert(key.name);
       for_extents |= is_known && key.end_line < key.start_line;
     }

@@ -114,4 +114,25 @@ COVKIT_API result<coverage> subtract_covered(const coverage& left, const coverag
   return rest.take();
 }
 
+COVKIT_API result<coverage> subtract_counts(const coverage& left, const coverage& right) {
+  COVKIT_TRY(detail::sets::check_revisions(left, right));
+  const coverage now = forget_test_names(left);
+  const coverage before = forget_test_names(right);
+  merger rest;
+  detail::columns copied;
+  for (const file_view& file : now.files()) {
+    const auto twins = before.find(file.path);
+    detail::sets::count_finder count_in_twin(twins.empty() ? file_view{} : twins.front());
+    const file_view lessened = detail::keep_points(file, copied, [](const auto&) { return true; });
+    detail::for_each_kind([&](auto kind) {
+      auto& column = kind.of(copied);
+      for (std::size_t i = 0; i < column.size(); ++i) {
+        column.counts[i] -= std::min(column.counts[i], count_in_twin(column.keys[i]).value_or(0));
+      }
+    });
+    COVKIT_TRY(rest.put(lessened));
+  }
+  return rest.take();
+}
+
 }  // namespace covkit

@@ -76,6 +76,10 @@ class final_steps {
     return filtered.data;
   }
 
+  result<coverage> refine(const coverage& data) const {
+    return options_.refine ? options_.refine(data, source_) : result<coverage>(data);
+  }
+
  private:
   /// The sources are read and searched in parallel. They are only kept if a noise filter will ask for them.
   coverage apply_markers(const coverage& compiled) {

@@ -134,7 +134,12 @@ inline bool is_gcov_file(std::string_view bytes) {
 inline result<void> load_gcov(load_context& context, const std::vector<input_entry>& named) {
   COVKIT_ASSIGN(const std::vector<input_entry> files, gcov::unpack_streams(context, named));
   const gcov_objects wanted = context.options().objects;
-  gcov::file_pairer pairs(files, wanted != gcov_objects::baseline);
+  std::vector<input_entry> spare_notes;
+  for (const std::string& folder : context.options().notes_folders) {
+    COVKIT_ASSIGN(const std::vector<std::string> found, search_folder(folder, {".gcno"}));
+    for (const std::string& path : found) spare_notes.push_back({.path = path, .folder = folder, .limits = context.options().limits});
+  }
+  gcov::file_pairer pairs(files, wanted != gcov_objects::baseline, spare_notes);
   for (const error& each : pairs.unpaired) COVKIT_TRY(context.skip(each));
   const auto never_ran = [](const gcov::object_files& each) { return each.data.empty(); };
   if (wanted == gcov_objects::executed) std::erase_if(pairs.objects, never_ran);

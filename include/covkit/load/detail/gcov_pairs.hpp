@@ -31,7 +31,9 @@ class file_pairer {
   /// One for each data file that has no notes.
   std::vector<error> unpaired;
 
-  file_pairer(const std::vector<input_entry>& files, bool with_data) : here_(absolute_path(".")) {
+  /// One of `spare_notes` counts only if a data file needs it.
+  file_pairer(const std::vector<input_entry>& files, bool with_data, const std::vector<input_entry>& spare_notes = {})
+      : here_(absolute_path(".")) {
     std::vector<const input_entry*> data;
     for (const input_entry& file : files) {
       if (is_data(file)) {
@@ -42,6 +44,8 @@ class file_pairer {
     }
     for (const input_entry* file : data) find_notes_beside(*file);
     if (!with_data) return;
+    const auto needed = static_cast<std::ptrdiff_t>(objects.size());
+    for (const input_entry& file : spare_notes) add_notes(file);
     for (const input_entry* file : data) add_data(*file);
     for (const object_files& each : objects) {
       const std::string beside = concat(stem(each.notes.path), ".gcda");
@@ -49,6 +53,8 @@ class file_pairer {
       if (named && !seen_paths_.contains(join_path(here_, beside)) && path_exists(beside))
         add_data(each.notes.beside(beside));
     }
+    const auto is_unused = [](const object_files& each) { return each.data.empty(); };
+    objects.erase(std::remove_if(objects.begin() + needed, objects.end(), is_unused), objects.end());
   }
 
  private:

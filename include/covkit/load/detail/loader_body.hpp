@@ -68,7 +68,7 @@ class loader {
       return error{error_code::no_data, "the input holds no coverage data", {inputs.size() == 1 ? inputs[0].name : ""}};
     }
     context_.warn_of_newer_sources();
-    return last.drop_noise(all);
+    return last.refine(last.drop_noise(all));
   }
 
   folder_search search_for_table() const {

@@ -173,9 +173,8 @@ class catalog {
       std::move(batch->begin(), batch->end(), std::back_inserter(functions_));
     }
     const auto by_rank = [](const solved_function& a, const solved_function& b) { return a.rank < b.rank; };
-    // The index has the functions without counters after the others, and each kind in order.
-    const auto middle = std::is_sorted_until(functions_.begin(), functions_.end(), by_rank);
-    std::inplace_merge(functions_.begin(), middle, functions_.end(), by_rank);
+    // The index has the functions without counters after the others.
+    if (!std::is_sorted(functions_.begin(), functions_.end(), by_rank)) std::sort(functions_.begin(), functions_.end(), by_rank);
     explain(solvers, counts, on_warning);
     return {};
   }
@@ -190,7 +189,7 @@ class catalog {
       all.for_each_path(group, [&](std::uint32_t path) { wanted = wanted || is_chosen_[path]; });
       if (!wanted) continue;
       const covmap::function_copy& copy = all.index.copy(group.first_copy);
-      const auto place = static_cast<std::size_t>(copy.function - functions_of(all.mappings[copy.binary]).data());
+      const auto place = static_cast<std::size_t>(copy.function - covmap::functions_of(all.mappings[copy.binary]).data());
       COVKIT_TRY(with.matcher.match(static_cast<std::uint32_t>(i), [&](const covmap::matched_function& found) {
         solved.push_back(with.copier.copy(found, code_->paths, depth != catalog_depth::totals));
         solved.back().rank = {copy.binary, place};

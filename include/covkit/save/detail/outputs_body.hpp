@@ -119,7 +119,7 @@ COVKIT_API result<std::vector<planned_output>> plan_outputs(const std::vector<st
   for (const auto& [path, format] : plan) {
     if (path.empty()) return bad_output("expected the name of an output, found none");
     if (path.ends_with(".gz") && !detail::outputs::has_extension_of(format, path)) {
-      return bad_output(path + ": covkit does not compress; pipe its output through gzip");
+      return bad_output(path + ": this does not compress; pipe the output through gzip");
     }
     if (!seen.insert(detail::absolute_path(path)).second) return bad_output(path + " is an output twice");
     if (!format.write && !format.write_folder) return bad_output("the format " + format.name + " has no writer");
