@@ -47,7 +47,7 @@ std::vector<std::string> paths_matching(std::span<const std::string> paths, std:
 pattern_watch::pattern_watch(covkit::load_options& load, bool as_lcov2, bool ignores_unused) {
   // Scripts pass the names of all changed files as patterns, and lcov 1.16 says nothing of those that match none.
   load.on_warning = [this, says_unused = as_lcov2 && !ignores_unused](covkit::warning note) {
-    if (note.kind == covkit::warning_kind::unreachable_ran) return;
+    if (note.kind == covkit::warning_kind::idle_filter || note.kind == covkit::warning_kind::unreachable_ran) return;
     if (note.kind == covkit::warning_kind::unused_pattern) {
       any_unused_ = true;
       if (!says_unused) return;

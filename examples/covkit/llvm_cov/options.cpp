@@ -194,6 +194,7 @@ covkit::result<void> check_request(const syntax& command, const request& call, c
 covkit::result<std::optional<request>> read_request(action what, arguments given) {
   request call;
   call.what = what;
+  call.files.falls_back_to_all = what != action::show;
   loose_ends loose;
   syntax command = syntax_of(call, loose);
   for (const option_list& group : {input_options(call, loose), summary_options(call), other_options(loose)}) {

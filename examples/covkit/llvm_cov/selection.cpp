@@ -69,7 +69,8 @@ std::vector<std::string> file_selection::choose(std::vector<std::string> paths) 
   if (any_found) return chosen;
   if (!sources.empty()) {
     say(concat("warning: the binaries have no code from ", sources.front(), sources.size() == 1 ? "" : " or the other sources",
-               ", so as in llvm-cov all files count. Further binaries need -object, and moved sources -path-equivalence"));
+               falls_back_to_all ? ", so as in llvm-cov all files count" : "", ". Further binaries need -object, and moved sources -path-equivalence"));
+    if (!falls_back_to_all) return {};
   }
   std::erase_if(paths, [this](const std::string& path) { return any_matches(ignored, path); });
   return paths;

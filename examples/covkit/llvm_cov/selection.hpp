@@ -18,6 +18,8 @@ struct file_selection {
   std::vector<std::string> sources;
   std::vector<lcov::matcher> ignored;
   std::vector<covkit::path_mapping> equivalences;
+  /// If the binaries have none of `sources`, export and report take all files, and show takes none.
+  bool falls_back_to_all = true;
 
   /// Where the file that a binary calls `recorded` is on this machine.
   std::string local_path(std::string_view recorded) const;

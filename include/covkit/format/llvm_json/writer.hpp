@@ -1,4 +1,4 @@
-// Writes JSON in the form of `llvm-cov export`, version 2.0.1, from coverage of any origin. Each line is one segment.
+// Writes JSON in the form of `llvm-cov export`, version 3.1.0, from coverage of any origin. Each line is one segment.
 // A region or branch goes to the innermost function that holds it, and of several instances to the first.
 // MC/DC and macro expansions are left out. Only a failed write fails.
 //
