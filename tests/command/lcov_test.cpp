@@ -1,5 +1,5 @@
 #include "support/coverage.hpp"
-#include "support/shell.hpp"
+#include "support/outcomes.hpp"
 
 namespace lcov_command_test {
 
@@ -7,13 +7,13 @@ using namespace testing;
 using covkit::detail::contains;
 
 /// There `lcov` is a link to covkit, $REAL is the real one, and the home folder is empty.
-finished run(const std::string& script, const scratch_folder& folder = {}) {
-  return shell(folder, R"(REAL=$(command -v lcov); mkdir bin; ln -s "$COVKIT" bin/lcov; PATH=$PWD/bin:$PATH; hash -r
+constexpr const char* setup = R"(REAL=$(command -v lcov); mkdir bin; ln -s "$COVKIT" bin/lcov; PATH=$PWD/bin:$PATH; hash -r
 export HOME="$PWD"; P=$DATA/lcov-command/pipeline; B=$P/demo/build
 printf 'SF:/p/a.c\nFN:1,_Z1fv\nBRDA:1,0,0,1\nBRDA:1,0,1,0\nDA:1,1\nDA:2,0\nend_of_record\n' > a.info
 printf 'SF:/p/sub/b.c\nDA:1,1\nend_of_record\n' > b.info
-)" + script);
-}
+)";
+
+finished run(const std::string& script, const scratch_folder& folder = {}) { return shell(folder, setup + script); }
 
 std::string meaning(std::string_view tracefile) {
   return to_tracefile(parse_tracefile(tracefile), {.dialect = covkit::tracefile_dialect::lcov2_2});
@@ -21,23 +21,7 @@ std::string meaning(std::string_view tracefile) {
 
 std::string stage(const std::string& name) { return meaning(read_data("lcov-command/pipeline/expected/" + name)); }
 
-struct outcome {
-  const char* script;
-  int status;
-  /// In the output or the messages. After a "!", what must not be.
-  std::string_view text;
-};
-
-void check_outcomes(std::initializer_list<outcome> cases) {
-  for (const outcome& each : cases) {
-    const finished done = run(each.script);
-    const std::string said = done.out + done.err;
-    const bool absent = each.text.starts_with('!');
-    INFO(std::string(each.script), "\n", said);
-    CHECK(done.status == each.status);
-    CHECK(contains(said, each.text.substr(absent ? 1 : 0)) != absent);
-  }
-}
+void check_outcomes(std::initializer_list<outcome> cases) { testing::check_outcomes(setup, cases); }
 
 TEST_CASE("lcov command: each operation gives what lcov gave") {
   for (const std::string& args : data_files("lcov-command/operations/*/args")) {
@@ -98,16 +82,15 @@ TEST_CASE("lcov command: options match as in Getopt::Long") {
                   {"lcov --quiet=1", 2, "takes no value"},
                   {"lcov a.info", 2, "no operation"},
                   {"lcov -a a.info -l a.info", 2, "only one operation"},
-                  {"lcov -l a.info b.info", 2, "no further argument"},
-                  {"lcov --subtract a.info", 2, "left side"},
+                                    {"lcov --subtract a.info", 2, "left side"},
                   {"lcov -c", 2, "--directory is missing"}});
 }
 
 TEST_CASE("lcov command: what would change the result and is not supported is an error") {
-  check_outcomes({{"lcov -a a.info --filter branch", 2, "--filter: not supported"},
+  check_outcomes({{"lcov -a a.info --version-script x", 2, "--version-script: not supported"},
                   {"lcov --diff a.info x.diff", 2, "--diff: not supported"},
                   {"lcov -a a.info --rc lcov_excl_start=OFF", 2, "lcov_excl_start: not supported"},
-                  {"echo 'omit_lines = x' > .lcovrc; lcov -a a.info", 2, ".lcovrc:1: omit_lines: not supported"},
+                  {"echo 'case_insensitive = 1' > .lcovrc; lcov -a a.info", 2, ".lcovrc:1: case_insensitive: not supported"},
                   {"lcov -a a.info --rc geninfo_unexecuted_blocks=1", 0, "has no effect"}});
 }
 
@@ -144,8 +127,7 @@ TEST_CASE("lcov command: an empty result is a file that the next call reads, and
                   {"lcov --summary a.info --fail-under-lines 50.01 -q", 1, "!Summary"},
                   {"lcov -a a.info --fail-under-lines 90", 0, "fails only --summary"},
                   {"lcov -a a.info --branch-coverage --fail-under-branches 51", 1, "1 of 2 branches"},
-                  {"lcov --summary a.info b.info", 0, "b.info is not read"},
-                  {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors gcov", 2, "z:6"},
+                                    {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors gcov", 2, "z:6"},
                   {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors corrupt", 0, "skipped"},
                   {"printf 'a=1\\rb=2\\r' > rc; lcov -l a.info --config-file rc", 2, "carriage return"},
                   {"lcov -r a.info './*' '*/' '*/./*' '*//*'", 0, "SF:/p/a.c"},

@@ -155,7 +155,7 @@ class function_copier {
       if (!each.false_folded) sum.branches += point(each.false_count != 0);
     }
     for (const listed_decision& decision : function.decisions) {
-      for (const listed_condition& each : decision.conditions) {
+      for (const decision_member& each : decision.conditions) {
         if (decision.extent.file == function.main_file && !each.constant) sum.conditions += point(each.independent);
       }
     }

@@ -74,7 +74,7 @@ inline void add_vector_notes(const listed_decision& decision, std::vector<std::s
 
 inline std::vector<std::string> decision_notes(const listed_decision& decision) {
   const listed_region& at = decision.extent;
-  const std::vector<listed_condition>& conditions = decision.conditions;
+  const std::vector<decision_member>& conditions = decision.conditions;
   std::vector<std::string> lines{
       concat("---> MC/DC Decision Region (", at.line, ':', at.column, ") to (", at.end_line, ':', at.end_column, ')'), "",
       concat("  Number of Conditions: ", conditions.size())};

@@ -34,7 +34,7 @@ struct listed_region {
 /// llvm-cov exports no branch of which neither side can be taken.
 constexpr bool is_exported(const listed_region& branch) noexcept { return !branch.true_folded || !branch.false_folded; }
 
-struct listed_condition {
+struct decision_member {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
   bool constant = false;
@@ -49,7 +49,7 @@ struct listed_vector {
 
 struct listed_decision {
   listed_region extent = {};
-  std::vector<listed_condition> conditions = {};
+  std::vector<decision_member> conditions = {};
   /// Those that ran. The false ones come first.
   std::vector<listed_vector> vectors = {};
 };

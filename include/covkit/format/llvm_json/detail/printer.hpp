@@ -134,7 +134,7 @@ class json_printer {
         std::count_if(decision.vectors.begin(), decision.vectors.end(), [](const auto& each) { return each.outcome; }));
     out_ << '[' << at.line << ',' << at.column << ',' << at.end_line << ',' << at.end_column << ',' << trues << ','
          << decision.vectors.size() - trues << ',' << at.file << ",0," << static_cast<unsigned>(at.kind) << ',';
-    put_list(out_, decision.conditions, [this](const listed_condition& each) { out_ << truth(each.independent); });
+    put_list(out_, decision.conditions, [this](const decision_member& each) { out_ << truth(each.independent); });
     put_list(out_ << ',', decision.vectors, [this](const listed_vector& each) {
       put_list(out_ << R"({"conditions":)", each.values,
                [this](char value) { out_ << (value == '-' ? "null" : truth(value == 'T')); });
