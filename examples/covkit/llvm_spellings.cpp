@@ -16,13 +16,6 @@ namespace {
 
 using covkit::detail::concat;
 
-const option* find_spelling(const syntax& command, const std::string& spelling) {
-  const auto found = std::find_if(command.options.begin(), command.options.end(), [&](const option& known) {
-    return covkit::detail::contains(concat(' ', known.names, ','), concat(' ', spelling, ','));
-  });
-  return found == command.options.end() ? nullptr : &*found;
-}
-
 #ifdef _WIN32
 constexpr bool backslash_escapes = false;
 #else
@@ -90,7 +83,7 @@ std::vector<std::string> without_llvm_spellings(const syntax& command, arguments
     const bool has_value = covkit::detail::contains(value, "=");
     const std::string_view name = covkit::detail::take_until(value, '=');
     const std::string spelling = concat(name.size() == 1 ? "-" : "--", name);
-    const option* const known = find_spelling(command, spelling);
+    const option* const known = find_option(command.options, spelling);
     if (known == nullptr) {
       words.push_back(word == "-help" ? "--help" : name.size() == 1 && !has_value ? spelling : word);
     } else if (known->value == llvm_file_list) {

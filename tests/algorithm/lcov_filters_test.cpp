@@ -26,6 +26,11 @@ TEST_CASE("lcov filters: comments are blank, whatever the line ends, and a strin
   check_filter({.blank = true}, "\xEF\xBB\xBF/* a\r\n b */\r\n\"//\"\r\n\r\n", "DA:1,0\nDA:2,0\n", "DA:3,0\nDA:4,1\nDA:9,0\n");
 }
 
+TEST_CASE("lcov filters: a closing brace stays if its count says something") {
+  check_filter({.closing_brace = true}, "f();\n} // same\nwhile (g());\n}\nif (a)\n{\n}\nreturn;\n}\n", "DA:2,2\nDA:9,0\n",
+               "DA:1,2\nDA:3,9\nDA:4,3\nDA:5,1\nDA:7,0\nDA:8,1\n");
+}
+
 TEST_CASE("lcov filters: an initializer line has literals and no name") {
   check_filter({.initializer = true}, "{\"a;\", 0x1F},\n-1.5e3f\nx1,\n},\n1;", "DA:1,0\nDA:2,1\n", "DA:3,1\nDA:4,1\nDA:5,1\n");
 }

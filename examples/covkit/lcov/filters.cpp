@@ -107,6 +107,7 @@ covkit::lcov_filter_options lcov_filters_for(const filter_request& wanted) {
   const bool blank = wanted.has("blank") || wanted.has("line");
   return {.blank = blank,
           .blank_that_ran = blank && wanted.blanks_that_ran,
+          .closing_brace = wanted.has("brace") || wanted.has("line"),
           .directive = wanted.has("directive"),
           .initializer = wanted.has("initializer"),
           .range = wanted.has("range"),
@@ -140,7 +141,6 @@ covkit::result<point_filter> compile_filters(const request& call) {
   const bool captures = call.what == operation::capture;
   covkit::noise_options noise;
   noise.branch = call.branches && wanted.has("branch");
-  noise.brace = wanted.has("brace") || wanted.has("line");
   // Only 2.x heeds no_exception_branch outside a capture.
   noise.exception = call.branches && (noise.branch || wanted.has("exception") ||
                                       (call.as_lcov2 && !captures && !call.capture.exception_branches));

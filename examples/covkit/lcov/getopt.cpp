@@ -21,8 +21,8 @@ covkit::result<given_option> match_option(std::span<const option_table> tables, 
     const bool first_to_fit = candidates.empty();
     for (const option& known : table) {
       for (const std::string_view spelling : spellings(known)) {
-        if (spelling == name) return given_option{&known, spelling};
-        if (first_to_fit && spelling.starts_with(name)) candidates.push_back({&known, spelling});
+        if (spelling == name) return given_option{&known, std::string(spelling), {}};
+        if (first_to_fit && spelling.starts_with(name)) candidates.push_back({&known, std::string(spelling), {}});
       }
     }
   }
@@ -81,11 +81,8 @@ covkit::result<std::vector<given_option>> take_options(std::span<const option_ta
 }
 
 std::vector<std::string_view> spellings(const option& known) {
-  std::vector<std::string_view> names;
-  for (std::string_view rest = known.names; !rest.empty();) {
-    const std::string_view name = covkit::detail::take_until(rest, ',');
-    names.push_back(name.substr(name.find_first_not_of(" -")));
-  }
+  std::vector<std::string_view> names = spellings_of(known);
+  for (std::string_view& name : names) name.remove_prefix(name.find_first_not_of('-'));
   return names;
 }
 

@@ -13,14 +13,7 @@ namespace cli::lcov {
 /// A value whose label is in brackets may be left out. Options with no help are left out of --help.
 using option_table = std::vector<option>;
 
-/// It borrows from its table.
-struct given_option {
-  const option* known = nullptr;
-  std::string_view name;
-  std::string value = {};
-};
-
-/// Applies none of the options. The other words are added to `operands`.
+/// Applies none of the options, and names each without its dashes. The other words are added to `operands`.
 covkit::result<std::vector<given_option>> take_options(std::span<const option_table> tables, arguments given,
                                                        std::vector<std::string>& operands);
 

@@ -1,6 +1,6 @@
 // The filters of lcov 2.x that noise.hpp has no rule for. They serve scripts that were written for that tool.
 //
-// Unlike a noise filter, `blank` looks at counts. The result shares the input's unchanged records, and nothing fails.
+// Unlike a noise filter, `blank` and `closing_brace` look at counts. The result shares the input's unchanged records, and nothing fails.
 #pragma once
 
 #include <cstddef>
@@ -12,11 +12,14 @@
 
 namespace covkit {
 
-/// Each says what to drop. A line that has branches or conditions is never blank, or an initializer.
+/// Each says what to drop. A line that has branches or conditions is never taken for a blank, a brace or an initializer.
 struct lcov_filter_options {
   /// Lines of spaces and comments that did not run, and those that did.
   bool blank = false;
   bool blank_that_ran = false;
+  /// A "}" of C or C++ that has the count of the line before it, or that did not run. That of the empty body
+  /// of a condition or loop stays.
+  bool closing_brace = false;
   /// All on the lines of C and C++ that start with "#".
   bool directive = false;
   /// Lines of C and C++ that hold only literals, commas and braces.

@@ -137,7 +137,7 @@ class source_printer {
 
   /// `text` is the one that the catalog made last.
   result<void> print(const listed_text& text, instance_list instances, bool whole, std::size_t depth) {
-    if (depth > most_depth_) return past_limit("the depth of macros", "nesting", most_depth_, {std::string(text.path)});
+    if (depth / 2 > most_depth_) return past_limit("the depth of macros", "nesting", most_depth_, {std::string(text.path)});
     const std::vector<std::string_view>* const lines = sources_.of(text.path);
     if (lines == nullptr || (text.segments.empty() && !whole)) return {};
     const std::size_t first = whole ? 1 : std::max(1U, text.segments.front().line);
@@ -199,7 +199,7 @@ class source_printer {
         out_ += concat(std::string(margin() + (depth == 0 ? 0 : 1), ' '), source, '\n');
       }
       print_rule();
-      COVKIT_TRY(print(from_.part(*use.function, use.site->expanded_file), {}, false, depth + 1));
+      COVKIT_TRY(print(from_.part(*use.function, use.site->expanded_file), {}, false, depth + 2));
     }
     for (auto [at, end] = all.instances.equal_range(line); at != end; ++at) {
       print_rule();
