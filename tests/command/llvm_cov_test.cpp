@@ -31,6 +31,13 @@ llvm-cov export -format=lcov -use-color=0 -instr-profile=all.profdata -object "$
   }
 }
 
+TEST_CASE("llvm-cov command: old MC/DC bitmaps and branches that are folded whole give llvm-cov's JSON") {
+  for (const std::string sample : {"clang-18-mcdc", "clang-19-s390x"}) {
+    const finished done = shell(scratch_folder(), setup + ("cd \"$M\"/" + sample + "; llvm-cov export -skip-expansions -instr-profile merged.profdata program"));
+    CHECK((done.out == read_data("mapping/" + sample + "/expected-22.json")));
+  }
+}
+
 TEST_CASE("llvm-cov command: a device image is read by itself, or picked from its program") {
   for (const std::string binary : {"images/*gfx90a", "\"$H\"/program -arch gfx90a"}) {
     const finished done = shell(scratch_folder(), setup + (R"(H=$DATA/hip/nonrdc; covkit images "$H"/program -o images >&2
@@ -64,7 +71,7 @@ TEST_CASE("llvm-cov command: arguments are read as LLVM reads them") {
 TEST_CASE("llvm-cov command: show writes pages for the chosen files") {
   check_outcomes(setup, {{"cov show -output-dir t && cat t/index.txt t/coverage/project/llvm/src/main.c.txt", 0, "|int main("},
                          {"cov show -format=html -o h \"$M\"/src/sub && grep -rl logic.c h", 0, "h/"},
-                         {"cov show -format=html -o h -ignore-filename-regex ^/project/llvm/src/sub && grep -rl logic.c h", 1, "!h/"},
+                         {"cov show -format=html -o h -ignore-filename-regex ^/project/llvm/src/main && grep -rl main.c h", 1, "!h/"},
                          {"cov show -format=html -o h -name main", 2, "not supported"}});
 }
 

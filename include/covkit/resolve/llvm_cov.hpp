@@ -74,7 +74,7 @@ struct source_options {
   bool decisions = false;
   bool expansions = false;
   bool instances = true;
-  /// Show every count above 0 as 1.
+  /// Show the count of a line or branch as 1 if it is above 0.
   bool binary_counts = false;
   bool demangle = false;
   /// If set, the functions that it picks are shown in place of whole files. It is given their mangled names.

@@ -26,7 +26,7 @@ enum class catalog_depth : std::uint8_t { totals, chosen_functions, all_function
 /// llvm-cov knows no sides, so all code that counts becomes one list of mappings, in the order of the binaries.
 inline result<std::shared_ptr<const covmap::prepared>> prepare_in_order(const llvm_cov::subject& of) {
   if (of.binaries.empty()) return error{error_code::no_data, "expected at least one binary, found none"};
-  const auto is_image = [](const llvm::input_view& each) { return is_hip_input(each.bytes); };
+  const auto is_image = [](const llvm::input_view& each) { return is_hip_input(each.bytes) || amdgpu::is_code_object(each.bytes); };
   const auto is_universal = [](const llvm::input_view& each) { return mach_o::is_universal(each.bytes); };
   const bool wants_device = std::any_of(of.architectures.begin(), of.architectures.end(),
                                         [](const std::string& each) { return each.starts_with("gfx"); });

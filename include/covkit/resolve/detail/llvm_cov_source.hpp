@@ -164,7 +164,7 @@ class source_printer {
   }
 
   void print_markers(std::span<const listed_segment> segments, std::uint64_t line_count, std::size_t depth) {
-    const auto differs = [&](const listed_segment& each) { return each.entry && shown_as(each.count) != shown_as(line_count); };
+    const auto differs = [&](const listed_segment& each) { return each.entry && each.count != line_count; };
     if (std::none_of(segments.begin(), segments.end(), [&](const auto& each) { return each.counted && differs(each); })) return;
     start_line(depth);
     out_.append(margin(), ' ');
@@ -173,7 +173,7 @@ class source_printer {
     std::size_t column = 1;
     for (const listed_segment& each : segments) {
       if (!differs(each)) continue;
-      const std::string marker = '^' + shown(each.count);
+      const std::string marker = '^' + short_count(each.count);
       if (each.column > column) out_.append(std::min(each.column - column, longest_gap), ' ');
       out_ += marker;
       column = each.column + marker.size();
@@ -226,8 +226,7 @@ class source_printer {
     for (; depth != 0; --depth) out_ += "  |";
   }
 
-  std::uint64_t shown_as(std::uint64_t count) const noexcept { return binary_ && count != 0 ? 1 : count; }
-  std::string shown(std::uint64_t count) const { return short_count(shown_as(count)); }
+  std::string shown(std::uint64_t count) const { return short_count(binary_ && count != 0 ? 1 : count); }
   std::size_t margin() const noexcept { return number_width + 1 + (options_.line_counts ? count_width + 1 : 0); }
 
   static constexpr std::size_t number_width = 5;

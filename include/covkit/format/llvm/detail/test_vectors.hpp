@@ -41,7 +41,8 @@ class step_budget {
 
 struct test_vector {
   bool outcome = false;
-  std::uint64_t bit = 0;
+  /// Its number among the paths through the decision.
+  std::uint64_t path = 0;
   /// For each condition, by id: 'T', 'F', or '-' if it was not evaluated.
   std::string values = {};
 };
@@ -55,6 +56,7 @@ class decision_solver {
   bool solve(graph next, std::uint32_t bitmap_index, vector_numbering numbering, std::string_view bitmap,
              step_budget& steps) {
     if (!number_paths(next)) return false;
+    path_offsets_ = offsets_;
     std::uint64_t first_bit = bitmap_index - paths_;  // The index marks the end.
     if (numbering == vector_numbering::by_values) {
       if (next.size() > 32) return false;
@@ -65,7 +67,7 @@ class decision_solver {
     }
     words_ = (next.size() + 63) / 64;
     independent_.assign(words_, 0);
-    for (auto& bits : executed_bits_) bits.clear();
+    for (auto& vectors : executed_) vectors.clear();
     if (first_bit / 8 < bitmap.size()) {
       find_executed(next, first_bit, bitmap, steps);
       find_pairs(steps);
@@ -75,21 +77,24 @@ class decision_solver {
 
   bool is_independent(std::uint32_t id) const noexcept { return (independent_[id / 64] >> id % 64 & 1U) != 0; }
 
-  /// The vectors that ran: first the false ones, and each kind in the order of their bits.
+  /// The vectors that ran: first the false ones, and each kind in the order of their paths.
   std::vector<test_vector> executed() const {
     std::vector<test_vector> all;
     for (const unsigned outcome : {0U, 1U}) {
-      for (std::size_t i = 0; i < executed_bits_[outcome].size(); ++i) {
-        const std::uint64_t* const words = &executed_[outcome][2 * words_ * i];
-        test_vector each{outcome == 1, executed_bits_[outcome][i], std::string(widths_.size(), '-')};
+      for (std::size_t at = 0; at < executed_[outcome].size(); at += 2 * words_) {
+        const std::uint64_t* const words = &executed_[outcome][at];
+        test_vector each{outcome == 1, 0, std::string(widths_.size(), '-')};
         for (std::size_t id = 0; id < each.values.size(); ++id) {
-          if ((words[id / 64] >> id % 64 & 1U) != 0) each.values[id] = "FT"[words[words_ + id / 64] >> id % 64 & 1U];
+          if ((words[id / 64] >> id % 64 & 1U) == 0) continue;
+          const auto value = static_cast<std::size_t>(words[words_ + id / 64] >> id % 64 & 1U);
+          each.values[id] = "FT"[value];
+          each.path += path_offsets_[id][value];
         }
         all.push_back(std::move(each));
       }
     }
     std::sort(all.begin(), all.end(), [](const test_vector& a, const test_vector& b) {
-      return std::pair(a.outcome, a.bit) < std::pair(b.outcome, b.bit);
+      return std::pair(a.outcome, a.path) < std::pair(b.outcome, b.path);
     });
     return all;
   }
@@ -153,7 +158,6 @@ class decision_solver {
 
   /// A vector is two sets of conditions: those that were evaluated, then those that were true.
   void find_executed(graph next, std::uint64_t first_bit, std::string_view bitmap, step_budget& steps) {
-    for (auto& vectors : executed_) vectors.clear();
     current_.assign(2 * words_, 0);
     stack_.assign(1, {0, 0, first_bit});
     while (!stack_.empty() && steps.spend(1)) {
@@ -170,7 +174,6 @@ class decision_solver {
       } else if (is_set(bitmap, bit) && steps.spend(16 * words_)) {
         auto& vectors = executed_[top.next_value];
         vectors.insert(vectors.end(), current_.begin(), current_.end());
-        executed_bits_[top.next_value].push_back(bit);
       }
     }
   }
@@ -212,6 +215,8 @@ class decision_solver {
   /// How many paths lead to each condition.
   std::vector<std::uint64_t> widths_;
   std::vector<std::array<std::uint64_t, 2>> offsets_;
+  /// The same, unless the bitmap goes by values.
+  std::vector<std::array<std::uint64_t, 2>> path_offsets_;
   std::vector<exit_edge> exits_;
   std::uint64_t paths_ = 0;
 
@@ -220,7 +225,6 @@ class decision_solver {
   std::vector<std::uint64_t> current_;
   /// By outcome.
   std::array<std::vector<std::uint64_t>, 2> executed_;
-  std::array<std::vector<std::uint64_t>, 2> executed_bits_;
   std::vector<std::uint64_t> independent_;
 };
 

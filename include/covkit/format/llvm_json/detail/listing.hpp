@@ -31,7 +31,7 @@ struct listed_region {
   bool false_folded = false;
 };
 
-/// llvm-cov exports no branch of which neither side can be taken.
+/// A branch of which neither side can be taken is exported only in the JSON of its file.
 constexpr bool is_exported(const listed_region& branch) noexcept { return !branch.true_folded || !branch.false_folded; }
 
 struct decision_member {

@@ -26,12 +26,8 @@ class json_printer {
   }
 
   void add(const listed_text& file, const totals& sum, bool with_expansions = true) {
-    out_ << std::exchange(separator_, ",") << R"({"branches":[)";
-    std::string_view comma;
-    for (const listed_region* each : file.branches) {
-      if (is_exported(*each)) put(out_ << std::exchange(comma, ","), *each);
-    }
-    out_ << ']';
+    out_ << std::exchange(separator_, ",") << R"({"branches":)";
+    put_list(out_, file.branches, [this](const listed_region* each) { put(out_, *each); });
     if (with_expansions) {
       described_ = nullptr;
       put_list(out_ << R"(,"expansions":)", file.expansions, [this](const auto& each) { put_expansion(each); });
