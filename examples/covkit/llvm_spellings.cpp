@@ -61,7 +61,8 @@ covkit::result<void> add_expanded(arguments given, std::vector<std::string>& int
                            {path}};
     }
     COVKIT_ASSIGN(const covkit::input_file file, covkit::open_text(path));
-    COVKIT_ASSIGN(const std::vector<std::string> words, split_response(covkit::detail::without_bom(file.bytes()), path));
+    COVKIT_ASSIGN(const std::vector<std::string> words,
+                  split_response(covkit::detail::without_bom(file.bytes()), path));
     COVKIT_TRY(add_expanded(words, into, files));
   }
   return {};

@@ -75,7 +75,8 @@ covkit::result<int> run_profile_merge(arguments given) {
   if (job.output.empty() && format != "text") return misuse(command, "no output given");
   if (covkit::gcov::holds_data(job.inputs.front().path)) {
     if (!format.empty() || release != 0 || job.load.sparse || wanted_names || unwanted_names) {
-      return misuse(command, "--format, --for-llvm, --sparse, --function and --no-function do not apply to .gcda files");
+      return misuse(command,
+                    "--format, --for-llvm, --sparse, --function and --no-function do not apply to .gcda files");
     }
     if (covkit::profile_format_of(job.output)) {
       return covkit::error{covkit::error_code::argument,

@@ -10,8 +10,8 @@
 #include <covkit/algorithm/filter.hpp>
 #include <covkit/algorithm/findings.hpp>
 #include <covkit/algorithm/gate.hpp>
-#include <covkit/algorithm/marker_options.hpp>
 #include <covkit/algorithm/lcov_filters.hpp>
+#include <covkit/algorithm/marker_options.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/algorithm/narrow.hpp>

@@ -27,7 +27,8 @@ TEST_CASE("deflate: what is packed unpacks, for matches of every length and of d
   CHECK((testing::must(covkit::detail::gunzip(bytes)) == plain));
   CHECK((bytes == packed(plain, 70'001)));
   CHECK(bytes.size() < plain.size() / 2);
-  for (const std::string_view tiny : {"", "a", "aaaaa"}) CHECK(testing::must(covkit::detail::gunzip(packed(tiny, 1))) == tiny);
+  for (const std::string_view tiny : {"", "a", "aaaaa"})
+    CHECK(testing::must(covkit::detail::gunzip(packed(tiny, 1))) == tiny);
 }
 
 }  // namespace deflate_test

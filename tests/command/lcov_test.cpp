@@ -7,7 +7,8 @@ using namespace testing;
 using covkit::detail::contains;
 
 /// There `lcov` is a link to covkit, $REAL is the real one, and the home folder is empty.
-constexpr const char* setup = R"(REAL=$(command -v lcov); mkdir bin; ln -s "$COVKIT" bin/lcov; PATH=$PWD/bin:$PATH; hash -r
+constexpr const char* setup =
+    R"(REAL=$(command -v lcov); mkdir bin; ln -s "$COVKIT" bin/lcov; PATH=$PWD/bin:$PATH; hash -r
 export HOME="$PWD"; P=$DATA/lcov-command/pipeline; B=$P/demo/build
 printf 'SF:/p/a.c\nFN:1,_Z1fv\nBRDA:1,0,0,1\nBRDA:1,0,1,0\nDA:1,1\nDA:2,0\nend_of_record\n' > a.info
 printf 'SF:/p/sub/b.c\nDA:1,1\nend_of_record\n' > b.info
@@ -82,16 +83,17 @@ TEST_CASE("lcov command: options match as in Getopt::Long") {
                   {"lcov --quiet=1", 2, "takes no value"},
                   {"lcov a.info", 2, "no operation"},
                   {"lcov -a a.info -l a.info", 2, "only one operation"},
-                                    {"lcov --subtract a.info", 2, "left side"},
+                  {"lcov --subtract a.info", 2, "left side"},
                   {"lcov -c", 2, "--directory is missing"}});
 }
 
 TEST_CASE("lcov command: what would change the result and is not supported is an error") {
-  check_outcomes({{"lcov -a a.info --version-script x", 2, "--version-script: not supported"},
-                  {"lcov --diff a.info x.diff", 2, "--diff: not supported"},
-                  {"lcov -a a.info --rc lcov_excl_start=OFF", 2, "lcov_excl_start: not supported"},
-                  {"echo 'case_insensitive = 1' > .lcovrc; lcov -a a.info", 2, ".lcovrc:1: case_insensitive: not supported"},
-                  {"lcov -a a.info --rc geninfo_unexecuted_blocks=1", 0, "has no effect"}});
+  check_outcomes(
+      {{"lcov -a a.info --version-script x", 2, "--version-script: not supported"},
+       {"lcov --diff a.info x.diff", 2, "--diff: not supported"},
+       {"lcov -a a.info --rc lcov_excl_start=OFF", 2, "lcov_excl_start: not supported"},
+       {"echo 'case_insensitive = 1' > .lcovrc; lcov -a a.info", 2, ".lcovrc:1: case_insensitive: not supported"},
+       {"lcov -a a.info --rc geninfo_unexecuted_blocks=1", 0, "has no effect"}});
 }
 
 TEST_CASE("lcov command: options override --rc, which overrides the configuration file") {
@@ -127,7 +129,7 @@ TEST_CASE("lcov command: an empty result is a file that the next call reads, and
                   {"lcov --summary a.info --fail-under-lines 50.01 -q", 1, "!Summary"},
                   {"lcov -a a.info --fail-under-lines 90", 0, "fails only --summary"},
                   {"lcov -a a.info --branch-coverage --fail-under-branches 51", 1, "1 of 2 branches"},
-                                    {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors gcov", 2, "z:6"},
+                  {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors gcov", 2, "z:6"},
                   {"sed s/DA:2,0/DA:2,x/ a.info > z; lcov -a z -a b.info --ignore-errors corrupt", 0, "skipped"},
                   {"printf 'a=1\\rb=2\\r' > rc; lcov -l a.info --config-file rc", 2, "carriage return"},
                   {"lcov -r a.info './*' '*/' '*/./*' '*//*'", 0, "SF:/p/a.c"},

@@ -22,7 +22,8 @@ TEST_CASE("llvm-cov command: each call prints the bytes that llvm-cov 22 printed
 }
 
 TEST_CASE("llvm-cov command: the programs of other compilers and machines give llvm-cov's tracefile") {
-  for (const std::string sample : {"clang-9", "clang-14-i386", "clang-19-s390x", "clang-22-coff-linked", "clang-22-singlebyte", "rustc-1.95"}) {
+  for (const std::string sample :
+       {"clang-9", "clang-14-i386", "clang-19-s390x", "clang-22-coff-linked", "clang-22-singlebyte", "rustc-1.95"}) {
     const finished done = shell(scratch_folder(), setup + ("S=$M/" + sample + R"(; ls "$S"/*.profraw > list
 llvm-profdata merge -sparse -f list -o all.profdata -failure-mode=any
 llvm-cov export -format=lcov -use-color=0 -instr-profile=all.profdata -object "$S"/program)"));
@@ -33,15 +34,19 @@ llvm-cov export -format=lcov -use-color=0 -instr-profile=all.profdata -object "$
 
 TEST_CASE("llvm-cov command: old MC/DC bitmaps and branches that are folded whole give llvm-cov's JSON") {
   for (const std::string sample : {"clang-18-mcdc", "clang-19-s390x"}) {
-    const finished done = shell(scratch_folder(), setup + ("cd \"$M\"/" + sample + "; llvm-cov export -skip-expansions -instr-profile merged.profdata program"));
+    const finished done = shell(
+        scratch_folder(),
+        setup + ("cd \"$M\"/" + sample + "; llvm-cov export -skip-expansions -instr-profile merged.profdata program"));
     CHECK((done.out == read_data("mapping/" + sample + "/expected-22.json")));
   }
 }
 
 TEST_CASE("llvm-cov command: a device image is read by itself, or picked from its program") {
   for (const std::string binary : {"images/*gfx90a", "\"$H\"/program -arch gfx90a"}) {
-    const finished done = shell(scratch_folder(), setup + (R"(H=$DATA/hip/nonrdc; covkit images "$H"/program -o images >&2
-llvm-cov export -format=lcov -instr-profile "$H"/expected.profdata )" + binary));
+    const finished done =
+        shell(scratch_folder(), setup + (R"(H=$DATA/hip/nonrdc; covkit images "$H"/program -o images >&2
+llvm-cov export -format=lcov -instr-profile "$H"/expected.profdata )" +
+                                         binary));
     INFO(binary, "\n", done.err);
     CHECK(done.out == read_data("hip/nonrdc/expected.device.info"));
   }
@@ -50,10 +55,12 @@ llvm-cov export -format=lcov -instr-profile "$H"/expected.profdata )" + binary))
 TEST_CASE("llvm-cov command: arguments are read as LLVM reads them") {
   check_outcomes(
       setup,
-      {{R"(printf '\357\273\277-ignore-filename-regex "a b|main"\r\n@more' > r; echo "'-format=lcov'" > more; cov export @r | head -1)", 0, "shapes.cpp"},
+      {{R"(printf '\357\273\277-ignore-filename-regex "a b|main"\r\n@more' > r; echo "'-format=lcov'" > more; cov export @r | head -1)",
+        0, "shapes.cpp"},
        {"echo @r > r; cov report @r", 2, "name itself"},
        {"echo '\"a' > r; cov report @r", 2, "r: a \" is never closed"},
-       {R"(llvm-cov report -empty-profile -object "$P"/program -sources /project/llvm/src/main.c /project/llvm/src/util.h)", 0, "\nutil.h "},
+       {R"(llvm-cov report -empty-profile -object "$P"/program -sources /project/llvm/src/main.c /project/llvm/src/util.h)",
+        0, "\nutil.h "},
        {"cov report absent.c", 0, "all files count"},
        {"cov show absent.c", 0, "!|"},
        {"cov report -show-branch-summary=maybe", 2, "expected true or false"},
@@ -69,18 +76,21 @@ TEST_CASE("llvm-cov command: arguments are read as LLVM reads them") {
 }
 
 TEST_CASE("llvm-cov command: show writes pages for the chosen files") {
-  check_outcomes(setup, {{"cov show -output-dir t && cat t/index.txt t/coverage/project/llvm/src/main.c.txt", 0, "|int main("},
-                         {"cov show -format=html -o h \"$M\"/src/sub && grep -rl logic.c h", 0, "h/"},
-                         {"cov show -format=html -o h -ignore-filename-regex ^/project/llvm/src/main && grep -rl main.c h", 1, "!h/"},
-                         {"cov show -format=html -o h -name main", 2, "not supported"}});
+  check_outcomes(
+      setup,
+      {{"cov show -output-dir t && cat t/index.txt t/coverage/project/llvm/src/main.c.txt", 0, "|int main("},
+       {"cov show -format=html -o h \"$M\"/src/sub && grep -rl logic.c h", 0, "h/"},
+       {"cov show -format=html -o h -ignore-filename-regex ^/project/llvm/src/main && grep -rl main.c h", 1, "!h/"},
+       {"cov show -format=html -o h -name main", 2, "not supported"}});
 }
 
 TEST_CASE("llvm-profdata command: merge keeps the functions that llvm-profdata keeps") {
   if (!has_program("llvm-profdata-22")) return;
   for (const std::string options : {"--function=^_Z", "-no-function 'main|sign'", "--function s --no-function=^_Z"}) {
     const scratch_folder folder;
-    const finished done = shell(folder, setup + ("for tool in llvm-profdata llvm-profdata-22; do $tool merge " + options +
-                                                 " \"$P\"/*.profraw -o p && llvm-profdata-22 merge --text p -o $tool.txt; done"));
+    const finished done =
+        shell(folder, setup + ("for tool in llvm-profdata llvm-profdata-22; do $tool merge " + options +
+                               " \"$P\"/*.profraw -o p && llvm-profdata-22 merge --text p -o $tool.txt; done"));
     INFO(options, "\n", done.err);
     CHECK(read_file(folder / "llvm-profdata.txt") == read_file(folder / "llvm-profdata-22.txt"));
   }

@@ -55,8 +55,10 @@ covkit::result<covkit::findings> examine_tracefiles(const request& call) {
     change.bases = baselines;
     return covkit::examine(files, change, load);
   }
-  say(concat("warning: as in genhtml 1.16, the counts of the baseline are subtracted; to see what was gained and lost, "
-             "add --diff-file or set ", lcov::lcov2_switch));
+  say(
+      concat("warning: as in genhtml 1.16, the counts of the baseline are subtracted; to see what was gained and lost, "
+             "add --diff-file or set ",
+             lcov::lcov2_switch));
   COVKIT_ASSIGN(const covkit::findings now, covkit::examine(files, change, load));
   COVKIT_ASSIGN(const covkit::findings before, covkit::examine(baselines, change, load));
   COVKIT_ASSIGN(const covkit::coverage rest, covkit::subtract_counts(now.data, before.data));
@@ -69,16 +71,19 @@ covkit::result<int> write_report(const request& call) {
   clear_progress_bar();
   const std::string folder = shared.output.empty() ? "." : shared.output;
   if (call.writes_pages) {
-    COVKIT_TRY(save_pages(found, {folder, call.title, "LCOV version", shared.threads, root_for(call), shared.source_folders}));
+    COVKIT_TRY(
+        save_pages(found, {folder, call.title, "LCOV version", shared.threads, root_for(call), shared.source_folders}));
   }
   const covkit::comparison whole = found.in_context ? *found.in_context : found.compared.value_or(covkit::comparison());
   covkit::totals sum;
   for (const covkit::compared_file& file : whole.files()) sum += covkit::summarize(file.now);
   sum = lcov::as_counted(sum, shared.filters.has("function"));
   if (!shared.quiet) {
-    const lcov::summary_layout layout{shared.as_lcov2, shared.functions, shared.branches, shared.conditions, static_cast<int>(call.decimals)};
-    COVKIT_TRY(print(concat(call.writes_pages ? concat("Wrote ", covkit::detail::printable(folder), "/index.html\n") : "",
-                            "Overall coverage rate:\n", lcov::summary_text(sum, whole.files().size(), layout))));
+    const lcov::summary_layout layout{shared.as_lcov2, shared.functions, shared.branches, shared.conditions,
+                                      static_cast<int>(call.decimals)};
+    COVKIT_TRY(
+        print(concat(call.writes_pages ? concat("Wrote ", covkit::detail::printable(folder), "/index.html\n") : "",
+                     "Overall coverage rate:\n", lcov::summary_text(sum, whole.files().size(), layout))));
   }
   return lcov::check_thresholds(shared, sum);
 }

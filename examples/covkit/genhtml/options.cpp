@@ -16,7 +16,8 @@ using lcov::refuse;
 setter set_demangling(lcov::request& into) {
   return [&into](const std::string& word) -> covkit::result<void> {
     into.demangle = true;
-    const bool is_for_tool = word.starts_with('-') || word.ends_with("filt") || word.ends_with("filt.exe") || contains(word, "filt-");
+    const bool is_for_tool =
+        word.starts_with('-') || word.ends_with("filt") || word.ends_with("filt.exe") || contains(word, "filt-");
     if (!word.empty() && !is_for_tool) into.operands.push_back(word);
     return {};
   };
@@ -29,17 +30,21 @@ covkit::result<void> note_no_owners(const std::string& script) {
 
 option_table page_options_of_1_16(request& into) {
   option_table table{
-      {"-o, --output-directory", "DIR", "write the pages here, and not into the current folder", set_text(into.shared.output)},
+      {"-o, --output-directory", "DIR", "write the pages here, and not into the current folder",
+       set_text(into.shared.output)},
       {"-t, --title", "TEXT", "the heading of the pages", set_text(into.title)},
       {"-p, --prefix", "DIR", "name the files by their paths from here; the last one counts", append_to(into.prefixes)},
       {"-b, --baseline-file", "FILE", "the coverage to compare with; may be repeated", append_to(into.baselines)},
       {"--precision", "N", "the decimals of the rates that are printed, 1 to 4", set_number(into.decimals)},
-      {"--demangle-cpp", "[TOOL]", "count functions by their demangled names; no tool is run", set_demangling(into.shared)},
+      {"--demangle-cpp", "[TOOL]", "count functions by their demangled names; no tool is run",
+       set_demangling(into.shared)},
       {"--html-extension", "TEXT", "", lcov::refuse_unless("html")},
       {"--no-sourceview", "", "", refuse},
       // The rest only style genhtml's own pages.
-      {"--header-title, --footer, -d, --description-file, -c, --css-file, --num-spaces, --html-prolog, --html-epilog", "VALUE", "", nothing_to_do},
-      {"-k, --keep-descriptions, --no-prefix, -s, --show-details, -f, --frames, --highlight, --legend, --html-gzip, --sort, "
+      {"--header-title, --footer, -d, --description-file, -c, --css-file, --num-spaces, --html-prolog, --html-epilog",
+       "VALUE", "", nothing_to_do},
+      {"-k, --keep-descriptions, --no-prefix, -s, --show-details, -f, --frames, --highlight, --legend, --html-gzip, "
+       "--sort, "
        "--no-sort, --missed, --dark-mode",
        "", "", nothing_to_do},
   };
@@ -59,9 +64,12 @@ option_table later_page_options(request& into) {
       {"--select-script, --serialize", "VALUE", "", refuse},
       {"--new-file-as-baseline, --elide-path-mismatch, --save", "", "", refuse},
       // Links to sources are followed without --build-directory.
-      {"--build-directory, --baseline-title, --baseline-date, --current-date, --date-bins, --date-labels, --simplify-script", "VALUE", "", nothing_to_do},
+      {"--build-directory, --baseline-title, --baseline-date, --current-date, --date-bins, --date-labels, "
+       "--simplify-script",
+       "VALUE", "", nothing_to_do},
       {"--show-owners", "[all]", "", nothing_to_do},
-      {"--show-noncode, --show-zero-columns, --show-navigation, --show-proportion, --simplified-colors, --hierarchical, "
+      {"--show-noncode, --show-zero-columns, --show-navigation, --show-proportion, --simplified-colors, "
+       "--hierarchical, "
        "--flat, --sort-tables, --synthesize-missing, --validate",
        "", "", nothing_to_do},
   };
@@ -70,7 +78,8 @@ option_table later_page_options(request& into) {
 }
 
 /// genhtml's own key for a kind of point wins over lcov's, wherever the two stand. So it is applied again after either.
-void add_overriding_key(option_table& keys, std::string_view own, std::string_view shared, bool& flag, std::string& chosen) {
+void add_overriding_key(option_table& keys, std::string_view own, std::string_view shared, bool& flag,
+                        std::string& chosen) {
   const auto apply = [&flag, &chosen](const std::string&) {
     return chosen.empty() ? covkit::result<void>() : lcov::set_switch(flag)(chosen);
   };
@@ -95,13 +104,17 @@ covkit::result<void> read_request(arguments given, request& call) {
        {"genhtml_demangle_cpp", "", "", lcov::set_switch(call.shared.demangle)},
        {"genhtml_annotate_script", "", "", note_no_owners},
        {"merge_function_aliases, suppress_function_aliases", "", "",
-        [&call](const std::string& on) { return on == "0" ? covkit::result<void>() : append_to(call.shared.filters.lists)("function"); }},
+        [&call](const std::string& on) {
+          return on == "0" ? covkit::result<void>() : append_to(call.shared.filters.lists)("function");
+        }},
        {"genhtml_html_extension", "", "", lcov::refuse_unless("html")},
        {"genhtml_no_source, select_script", "", "", lcov::refuse_unless("0")}}};
   std::string branches;
   std::string functions;
-  add_overriding_key(program.keys, "genhtml_branch_coverage", "lcov_branch_coverage, branch_coverage", call.shared.branches, branches);
-  add_overriding_key(program.keys, "genhtml_function_coverage", "lcov_function_coverage, function_coverage", call.shared.functions, functions);
+  add_overriding_key(program.keys, "genhtml_branch_coverage", "lcov_branch_coverage, branch_coverage",
+                     call.shared.branches, branches);
+  add_overriding_key(program.keys, "genhtml_function_coverage", "lcov_function_coverage, function_coverage",
+                     call.shared.functions, functions);
   call.shared.what = lcov::operation::pages;
   COVKIT_TRY(lcov::read_request(program, given, call.shared));
   if (call.shared.what != lcov::operation::pages) return {};

@@ -163,7 +163,8 @@ class invocation {
   }
 
   static covkit::result<void> write_to(const std::string& path, const covkit::content_writer& content) {
-    return covkit::write_file(path, path.ends_with(".gz") ? covkit::gzipped(content) : covkit::terminal_safe(path, content));
+    return covkit::write_file(path,
+                              path.ends_with(".gz") ? covkit::gzipped(content) : covkit::terminal_safe(path, content));
   }
 
   covkit::result<void> write(const covkit::coverage& data, const std::string& path) const {
@@ -188,7 +189,8 @@ class invocation {
     const covkit::coverage summed = covkit::forget_test_names(data);
     const covkit::totals sum = as_counted(covkit::summarize(summed), call_.filters.has("function"));
     // 1.16 also has a row for a kind that is off.
-    const summary_layout layout{call_.as_lcov2, call_.functions || !call_.as_lcov2, call_.branches || !call_.as_lcov2, call_.conditions};
+    const summary_layout layout{call_.as_lcov2, call_.functions || !call_.as_lcov2, call_.branches || !call_.as_lcov2,
+                                call_.conditions};
     COVKIT_TRY(inform("Summary coverage rate:\n" + summary_text(sum, summed.files().size(), layout)));
     return check_thresholds(call_, sum);
   }

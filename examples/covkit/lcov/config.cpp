@@ -27,7 +27,8 @@ covkit::result<void> note_unexecuted_blocks(const std::string& value) {
 /// For a key that tunes a rule of lcov's, where covkit has a rule of its own.
 setter note_unless(std::string_view name, std::string_view usual) {
   return [name, usual](const std::string& value) -> covkit::result<void> {
-    if (value != usual) say(concat("warning: ", name, " has no effect; covkit's filters read whole statements of C and C++"));
+    if (value != usual)
+      say(concat("warning: ", name, " has no effect; covkit's filters read whole statements of C and C++"));
     return {};
   };
 }
@@ -46,7 +47,8 @@ setter set_lcov_version(request& into) {
 setter set_tracefile_pattern(request& into) {
   return [&into](const std::string& pattern) -> covkit::result<void> {
     if (!pattern.starts_with('*') || pattern.find_first_of("*?[", 1) != std::string::npos) {
-      return covkit::error{covkit::error_code::unsupported, "expected * and an ending, found " + covkit::detail::excerpt(pattern)};
+      return covkit::error{covkit::error_code::unsupported,
+                           "expected * and an ending, found " + covkit::detail::excerpt(pattern)};
     }
     into.tracefile_ending = pattern.substr(1);
     return {};
@@ -134,7 +136,8 @@ covkit::result<std::string> with_environment(std::string_view text, const covkit
     const std::string name(text.substr(start + opening.size(), end - start - opening.size()));
     const char* const value = std::getenv(name.c_str());
     if (value == nullptr) {
-      return covkit::error{covkit::error_code::argument, concat("the environment variable ", name, " is not set"), where};
+      return covkit::error{covkit::error_code::argument, concat("the environment variable ", name, " is not set"),
+                           where};
     }
     expanded += concat(text.substr(0, start), value);
     text.remove_prefix(end + 1);
@@ -166,28 +169,30 @@ class configuration_reader {
 
   covkit::result<void> apply_file(const std::string& path) {
     if (++files_ > most_files) {
-      return covkit::error{covkit::error_code::argument,
-                           concat("expected at most ", most_files, " configuration files; does config_file form a loop?"), {path}};
+      return covkit::error{
+          covkit::error_code::argument,
+          concat("expected at most ", most_files, " configuration files; does config_file form a loop?"),
+          {path}};
     }
-  COVKIT_ASSIGN(const covkit::input_file file, covkit::open_text(path));
-  covkit::location where{path};
-  for (std::string_view rest = covkit::detail::without_bom(file.bytes()); !rest.empty();) {
-    std::string_view line = trim(covkit::detail::take_until(rest, '\n'));
-    ++where.line;
-    if (covkit::detail::contains(line, "\r")) {
-      return covkit::error{covkit::error_code::malformed,
-                           "lines end in a lone carriage return; convert them to LF or CR LF", where};
+    COVKIT_ASSIGN(const covkit::input_file file, covkit::open_text(path));
+    covkit::location where{path};
+    for (std::string_view rest = covkit::detail::without_bom(file.bytes()); !rest.empty();) {
+      std::string_view line = trim(covkit::detail::take_until(rest, '\n'));
+      ++where.line;
+      if (covkit::detail::contains(line, "\r")) {
+        return covkit::error{covkit::error_code::malformed,
+                             "lines end in a lone carriage return; convert them to LF or CR LF", where};
+      }
+      // "#" starts a comment, but is also the usual delimiter of a substitution.
+      line = trim(line.substr(0, line.starts_with("substitute") ? line.find(" #") : line.find('#')));
+      if (covkit::detail::contains(line, "=")) {
+        COVKIT_TRY(apply_setting(line, where));
+      } else if (!line.empty()) {
+        say_warning({"configuration", no_setting(line), where});
+      }
     }
-    // "#" starts a comment, but is also the usual delimiter of a substitution.
-    line = trim(line.substr(0, line.starts_with("substitute") ? line.find(" #") : line.find('#')));
-    if (covkit::detail::contains(line, "=")) {
-      COVKIT_TRY(apply_setting(line, where));
-    } else if (!line.empty()) {
-      say_warning({"configuration", no_setting(line), where});
-    }
+    return {};
   }
-  return {};
-}
 
  private:
   static constexpr std::size_t most_files = 64;

@@ -49,7 +49,8 @@ covkit::result<std::string> inputs_by_function(const request& call, const std::v
         const covkit::function& key = record.functions.keys[i];
         callers& entry = functions[{std::string(record.path), key.start_line}];
         if (entry.name.empty() || key.name.size() < entry.name.size()) entry.name = key.name;
-        if (record.functions.counts[i] != 0 && (entry.files.empty() || entry.files.back() != &file)) entry.files.push_back(&file);
+        if (record.functions.counts[i] != 0 && (entry.files.empty() || entry.files.back() != &file))
+          entry.files.push_back(&file);
       }
     }
   }

@@ -35,7 +35,8 @@ std::string rounded_rate(covkit::tally points, int decimals = 1) {
   return text;
 }
 
-std::string summary_row(std::string_view label, covkit::tally points, std::string_view singular, const summary_layout& layout) {
+std::string summary_row(std::string_view label, covkit::tally points, std::string_view singular,
+                        const summary_layout& layout) {
   const std::string start = concat("  ", label, std::string((layout.as_lcov2 ? 12 : 11) - label.size(), '.'), ": ");
   if (points.found == 0) return start + "no data found\n";
   return concat(start, rounded_rate(points, layout.decimals), " (", points.hit, " of ", points.found, ' ',
@@ -103,7 +104,8 @@ std::vector<list_row> list_rows(const covkit::coverage& data, const list_layout&
   const std::optional<std::string_view> common = common_heading(data, layout);
   std::vector<list_row> rows;
   for (const covkit::file_view& file : data.files()) {
-    list_row& row = rows.emplace_back(list_row{std::nullopt, printable(file.path), as_counted(covkit::summarize(file), layout.merges_instances)});
+    list_row& row = rows.emplace_back(
+        list_row{std::nullopt, printable(file.path), as_counted(covkit::summarize(file), layout.merges_instances)});
     if (layout.full_paths || common == "/") continue;
     const bool shares = common && file.path.starts_with(concat(*common, '/'));
     const std::size_t slash = shares ? common->size() : file.path.rfind('/');

@@ -93,8 +93,10 @@ option_table later_operations(request& into) {
       {"--subtract", "FILE", "their points that FILE does not have", set_operation(into, operation::subtract)},
       {"--subtract-covered", "FILE", "the points that they hit and FILE did not",
        set_operation(into, operation::subtract_covered)},
-      {"--prune-tests", "", "with -a, list the files that add to those before them", set_addition(into, addition::useful_inputs)},
-      {"--map-functions", "", "with -a, list for each function the files that ran it", set_addition(into, addition::inputs_by_function)},
+      {"--prune-tests", "", "with -a, list the files that add to those before them",
+       set_addition(into, addition::useful_inputs)},
+      {"--map-functions", "", "with -a, list for each function the files that ran it",
+       set_addition(into, addition::inputs_by_function)},
       {"--output-filename", "FILE", "", set_text(into.output)},
   };
 }
@@ -102,7 +104,8 @@ option_table later_operations(request& into) {
 option_table later_capture_options(request& into) {
   return {
       {"--all", "", "capture objects that never ran too, as zeros", set_flag(into.capture.all)},
-      {"--build-directory", "DIR", "where the .gcno files are, if not beside the .gcda", replace_list(into.capture.notes_folders)},
+      {"--build-directory", "DIR", "where the .gcno files are, if not beside the .gcda",
+       replace_list(into.capture.notes_folders)},
       {"--demangle-cpp", "[TOOL]", "demangle function names; no tool is run", set_flag(into.demangle)},
       {"--large-file", "REGEX", "", nothing_to_do},
   };
@@ -132,7 +135,8 @@ option_table shared_later_options(request& into) {
   return {
       {"--substitute", "s#A#B#", "rewrite source paths, before the patterns", replace_list(into.substitutions)},
       {"--source-directory", "DIR", "look for relative sources here too", replace_list(into.source_folders)},
-      {"--filter", "A,B", "drop noise: branch, brace, blank, exception, function and more", replace_list(filters.lists)},
+      {"--filter", "A,B", "drop noise: branch, brace, blank, exception, function and more",
+       replace_list(filters.lists)},
       {"--omit-lines", "REGEX", "drop the source lines that match", replace_list(filters.omitted_lines)},
       {"--erase-functions", "REGEX", "drop the functions whose names match", replace_list(filters.erased_functions)},
       {"--branch-coverage", "", "keep branches", set_flag(into.branches)},

@@ -15,7 +15,8 @@ namespace {
 using covkit::detail::concat;
 
 std::vector<std::string> matching_anywhere(std::vector<std::string> patterns) {
-  for (std::string& each : patterns) each = concat(each.starts_with('*') ? "" : "*", each, each.ends_with('*') ? "" : "*");
+  for (std::string& each : patterns)
+    each = concat(each.starts_with('*') ? "" : "*", each, each.ends_with('*') ? "" : "*");
   return patterns;
 }
 
@@ -62,7 +63,8 @@ pattern_watch::pattern_watch(covkit::load_options& load, bool as_lcov2, bool ign
   }
   patterns_ = load.include;
   patterns_.insert(patterns_.end(), load.exclude.begin(), load.exclude.end());
-  std::erase_if(patterns_, [](const std::string& each) { return each.empty() || (each.starts_with('*') && each.ends_with('*')); });
+  std::erase_if(patterns_,
+                [](const std::string& each) { return each.empty() || (each.starts_with('*') && each.ends_with('*')); });
   if (patterns_.empty()) return;
   load.rename = [this, earlier = std::move(load.rename)](std::string_view recorded) {
     std::string path = earlier ? earlier(recorded) : std::string(recorded);
@@ -79,8 +81,10 @@ void pattern_watch::warn_of_partial_matches() const {
   for (const std::string& pattern : patterns_) {
     const std::vector<std::string> partly = paths_matching(near, matching_anywhere({pattern}));
     if (partly.empty() || !paths_matching(partly, {pattern}).empty()) continue;
-    return say(concat("warning: the pattern \"", pattern, "\" matches no whole path, as lcov 1.16 requires. In lcov 2.x it would match ",
-                      covkit::detail::counted(partly.size(), "file"), ", such as ", partly.front(), "; for that meaning set ", lcov2_switch));
+    return say(concat("warning: the pattern \"", pattern,
+                      "\" matches no whole path, as lcov 1.16 requires. In lcov 2.x it would match ",
+                      covkit::detail::counted(partly.size(), "file"), ", such as ", partly.front(),
+                      "; for that meaning set ", lcov2_switch));
   }
 }
 

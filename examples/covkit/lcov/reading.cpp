@@ -144,7 +144,9 @@ covkit::result<covkit::load_options> loading_for(const request& call) {
   }
   if (call.filters.has("missing")) keep_only(load, is_on_disk);
   COVKIT_ASSIGN(point_filter filter, compile_filters(call));
-  load.refine = [&call, filter = std::move(filter)](const covkit::coverage& data, const covkit::source_provider& source) -> covkit::result<covkit::coverage> {
+  load.refine = [&call, filter = std::move(filter)](
+                    const covkit::coverage& data,
+                    const covkit::source_provider& source) -> covkit::result<covkit::coverage> {
     COVKIT_ASSIGN(const covkit::coverage kept, with_wanted_points(call, data));
     return filter(kept, source);
   };
@@ -189,7 +191,8 @@ covkit::result<std::vector<std::string>> find_tracefiles(const request& call, co
       }
       COVKIT_ASSIGN(const std::vector<std::string> inside, covkit::search_folder(path, {call.tracefile_ending}));
       if (inside.empty()) {
-        return covkit::error{covkit::error_code::no_data, concat("the folder holds no *", call.tracefile_ending, " file"), {path}};
+        return covkit::error{
+            covkit::error_code::no_data, concat("the folder holds no *", call.tracefile_ending, " file"), {path}};
       }
       files.insert(files.end(), inside.begin(), inside.end());
     }

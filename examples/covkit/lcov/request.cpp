@@ -80,7 +80,8 @@ covkit::result<void> read_request(const tool& program, arguments given, request&
   // In 2.x, -v is --verbose.
   if (!values_of(*options, "--version").empty() || (!call.as_lcov2 && !values_of(*options, "-v").empty())) {
     if (values_of(*options, "--version").empty() && given.size() > 1) {
-      return bad_call(program.name, concat("-v is --version in 1.16, and would do nothing else; for 2.x's -v set ", lcov2_switch));
+      return bad_call(program.name,
+                      concat("-v is --version in 1.16, and would do nothing else; for 2.x's -v set ", lcov2_switch));
     }
     call.what = operation::version;
     return print_tool_version(program, call.as_lcov2);

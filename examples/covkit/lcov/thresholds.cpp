@@ -26,8 +26,10 @@ int check_thresholds(const request& call, const covkit::totals& sum) {
   if (misses(call.least_line_rate, sum.lines) && lines_count) {
     fail(sum.lines, "lines");
   } else if (misses(call.least_line_rate, sum.lines)) {
-    say(concat("warning: the line rate is below --fail-under-lines, which as in lcov 1.16 fails only --summary; to fail "
-               "here too, set ", lcov2_switch));
+    say(concat(
+        "warning: the line rate is below --fail-under-lines, which as in lcov 1.16 fails only --summary; to fail "
+        "here too, set ",
+        lcov2_switch));
   }
   if (misses(call.least_branch_rate, sum.branches)) fail(sum.branches, "branches");
   return status;

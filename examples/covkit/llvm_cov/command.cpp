@@ -56,16 +56,21 @@ class invocation {
 
   library::source_options showing() const {
     library::source_options options = call_.showing;
-    options.source = [this, disk = covkit::disk_sources()](std::string_view path) { return disk(call_.files.local_path(path)); };
+    options.source = [this, disk = covkit::disk_sources()](std::string_view path) {
+      return disk(call_.files.local_path(path));
+    };
     if (call_.functions.is_set()) {
-      options.pick = [this](std::string_view name, const covkit::totals& sum) { return call_.functions.picks(name, sum); };
+      options.pick = [this](std::string_view name, const covkit::totals& sum) {
+        return call_.functions.picks(name, sum);
+      };
     }
     return options;
   }
 
   covkit::result<void> write_text_pages() const {
     const auto write_page = [this](const std::string& path, std::string_view content) {
-      return covkit::write_file_below(call_.output_folder, path, [&](covkit::output_ref out) { return out.write(content); });
+      return covkit::write_file_below(call_.output_folder, path,
+                                      [&](covkit::output_ref out) { return out.write(content); });
     };
     return library::write_pages(subject_, write_page, showing(), call_.table);
   }
@@ -101,7 +106,8 @@ class invocation {
 constexpr std::string_view llvm_cov_overview =
     "Usage: covkit llvm-cov export|report|show BINARY -instr-profile FILE [SOURCE...] [OPTION...]\n\n"
     "Takes llvm-cov's command line, and prints its numbers. A link named llvm-cov or llvm-cov-N does the same.\n\n"
-    "Commands:\n  export  JSON or a tracefile\n  report  a table of the totals\n  show    the sources with their counts\n\n"
+    "Commands:\n  export  JSON or a tracefile\n  report  a table of the totals\n  show    the sources with their "
+    "counts\n\n"
     "Example:\n  covkit llvm-cov report ./app -instr-profile app.profdata\n\n"
     "'covkit llvm-cov COMMAND --help' lists a command's options.\n";
 
@@ -118,12 +124,14 @@ covkit::result<int> cli::run_as_llvm_cov(std::string_view suffix, arguments give
     return done;
   }
   if (name == "gcov") {
-    return covkit::error{covkit::error_code::unsupported,
-                         "llvm-cov gcov is not supported; 'covkit merge' and 'covkit lcov' read .gcda files themselves"};
+    return covkit::error{
+        covkit::error_code::unsupported,
+        "llvm-cov gcov is not supported; 'covkit merge' and 'covkit lcov' read .gcda files themselves"};
   }
   if (name != "export" && name != "report" && name != "show") {
-    return covkit::error{covkit::error_code::argument,
-                         "expected export, report or show (see 'covkit llvm-cov --help'), found " + covkit::detail::excerpt(name)};
+    return covkit::error{
+        covkit::error_code::argument,
+        "expected export, report or show (see 'covkit llvm-cov --help'), found " + covkit::detail::excerpt(name)};
   }
   const action what = name == "export" ? action::export_data : name == "report" ? action::report : action::show;
   COVKIT_ASSIGN(const auto call, llvm_cov::read_request(what, arguments(words).subspan(1)));

@@ -93,7 +93,8 @@ option_list summary_options(request& into) {
       boolean("--show-instantiation-summary", "tables: columns for template instances", into.table.instances),
       {"--name", "TEXT", "show: only functions whose mangled names hold this", add_name},
       {"--name-regex", "REGEX", "show: only functions whose mangled names match", add_search(functions.names)},
-      {"--line-coverage-gt", "PERCENT", "show: only functions above this line rate", set_percent(functions.lines.above)},
+      {"--line-coverage-gt", "PERCENT", "show: only functions above this line rate",
+       set_percent(functions.lines.above)},
       {"--line-coverage-lt", "PERCENT", "show: only functions below it", set_percent(functions.lines.below)},
       {"--region-coverage-gt", "PERCENT", "the same for regions", set_percent(functions.regions.above)},
       {"--region-coverage-lt", "PERCENT", "the same for regions", set_percent(functions.regions.below)},
@@ -175,16 +176,22 @@ covkit::result<void> check_request(const syntax& command, const request& call, c
     return misuse(command, "-debuginfod and -check-binary-ids are not supported; name each binary");
   }
   if (call.binaries.empty()) return misuse(command, "no binary given");
-  if (call.profile.empty() != loose.empty_profile) return misuse(command, "expected either -instr-profile or -empty-profile");
-  const std::string_view other = call.what == action::show ? "html" : call.what == action::export_data ? "lcov" : "text";
+  if (call.profile.empty() != loose.empty_profile)
+    return misuse(command, "expected either -instr-profile or -empty-profile");
+  const std::string_view other = call.what == action::show          ? "html"
+                                 : call.what == action::export_data ? "lcov"
+                                                                    : "text";
   if (call.format != "text" && call.format != other) {
-    return misuse(command, "-format: " + expected(other == "text" ? "text" : concat("text or ", other), call.format).message);
+    return misuse(command,
+                  "-format: " + expected(other == "text" ? "text" : concat("text or ", other), call.format).message);
   }
-  if (call.table.by_function && call.files.sources.empty()) return misuse(command, "-show-functions needs source files");
+  if (call.table.by_function && call.files.sources.empty())
+    return misuse(command, "-show-functions needs source files");
   if (call.functions.is_set() && call.what != action::show) {
     say("warning: as in llvm-cov, -name and the other filters of functions apply only to show");
   } else if (call.functions.is_set() && (call.format == "html" || !call.output_folder.empty())) {
-    return misuse(command, "-name and the other filters of functions are not supported with -format=html or -output-dir");
+    return misuse(command,
+                  "-name and the other filters of functions are not supported with -format=html or -output-dir");
   }
   return check_demangler(command, loose.demangler);
 }

@@ -29,7 +29,8 @@ std::string normal_form(std::string_view path) {
 }
 
 bool is_within(const rate_bounds& bounds, covkit::tally points) {
-  const double percent = points.found == 0 ? 0 : static_cast<double>(points.hit) / static_cast<double>(points.found) * 100;
+  const double percent =
+      points.found == 0 ? 0 : static_cast<double>(points.hit) / static_cast<double>(points.found) * 100;
   return (!bounds.above || percent > *bounds.above) && (!bounds.below || percent < *bounds.below);
 }
 
@@ -58,8 +59,8 @@ std::vector<std::string> file_selection::choose(std::vector<std::string> paths) 
   for (const std::string& source : sources) {
     const std::string place = normal_form(covkit::find_root(source));
     // The file itself, and then all below the folder: '0' follows '/'.
-    for (const auto& [first, last] : {by_place.equal_range(place),
-                                      std::pair(by_place.lower_bound(place + '/'), by_place.lower_bound(place + '0'))}) {
+    for (const auto& [first, last] : {by_place.equal_range(place), std::pair(by_place.lower_bound(place + '/'),
+                                                                             by_place.lower_bound(place + '0'))}) {
       for (auto at = first; at != last; ++at) {
         any_found = true;
         if (!any_matches(ignored, at->first)) chosen.push_back(*at->second);
@@ -68,8 +69,10 @@ std::vector<std::string> file_selection::choose(std::vector<std::string> paths) 
   }
   if (any_found) return chosen;
   if (!sources.empty()) {
-    say(concat("warning: the binaries have no code from ", sources.front(), sources.size() == 1 ? "" : " or the other sources",
-               falls_back_to_all ? ", so as in llvm-cov all files count" : "", ". Further binaries need -object, and moved sources -path-equivalence"));
+    say(concat("warning: the binaries have no code from ", sources.front(),
+               sources.size() == 1 ? "" : " or the other sources",
+               falls_back_to_all ? ", so as in llvm-cov all files count" : "",
+               ". Further binaries need -object, and moved sources -path-equivalence"));
     if (!falls_back_to_all) return {};
   }
   std::erase_if(paths, [this](const std::string& path) { return any_matches(ignored, path); });

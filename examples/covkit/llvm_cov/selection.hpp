@@ -38,7 +38,9 @@ struct function_selection {
   rate_bounds lines;
   rate_bounds regions;
 
-  bool is_set() const noexcept { return !names.empty() || lines.above || lines.below || regions.above || regions.below; }
+  bool is_set() const noexcept {
+    return !names.empty() || lines.above || lines.below || regions.above || regions.below;
+  }
   bool picks(std::string_view name, const covkit::totals& sum) const;
 };
 

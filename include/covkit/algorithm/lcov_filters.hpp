@@ -1,6 +1,7 @@
 // The filters of lcov 2.x that noise.hpp has no rule for. They serve scripts that were written for that tool.
 //
-// Unlike a noise filter, `blank` and `closing_brace` look at counts. The result shares the input's unchanged records, and nothing fails.
+// Unlike a noise filter, `blank` and `closing_brace` look at counts. The result shares the input's unchanged records,
+// and nothing fails.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +13,8 @@
 
 namespace covkit {
 
-/// Each says what to drop. A line that has branches or conditions is never taken for a blank, a brace or an initializer.
+/// Each says what to drop. A line that has branches or conditions is never taken for a blank, a brace or an
+/// initializer.
 struct lcov_filter_options {
   /// Lines of spaces and comments that did not run, and those that did.
   bool blank = false;

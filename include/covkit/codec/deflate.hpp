@@ -99,9 +99,11 @@ class gzip_writer {
     last_places_.assign(std::size_t{1} << hash_bits, 0);
     for (std::size_t at = 0; at < plain_.size();) {
       const std::size_t room = std::min(longest_match, plain_.size() - at);
-      const std::size_t earlier = room < shortest_match ? at : std::exchange(last_place_like(at), static_cast<std::uint32_t>(at));
+      const std::size_t earlier =
+          room < shortest_match ? at : std::exchange(last_place_like(at), static_cast<std::uint32_t>(at));
       std::size_t length = 0;
-      while (earlier < at && at - earlier <= window && length < room && plain_[earlier + length] == plain_[at + length]) ++length;
+      while (earlier < at && at - earlier <= window && length < room && plain_[earlier + length] == plain_[at + length])
+        ++length;
       if (length < shortest_match) {
         put_symbol(static_cast<unsigned char>(plain_[at++]));
       } else {

@@ -79,7 +79,8 @@ class lcov_filter_rule {
 
   static bool has_condition(std::string_view code) noexcept {
     while (!code.empty()) {
-      const auto end = std::find_if(code.begin(), code.end(), [](char c) { return !is_letter(c) && !is_digit(c) && c != '_'; });
+      const auto end =
+          std::find_if(code.begin(), code.end(), [](char c) { return !is_letter(c) && !is_digit(c) && c != '_'; });
       const auto length = static_cast<std::size_t>(end - code.begin());
       if (length != 0 && is_condition_word(code.substr(0, length))) return true;
       code.remove_prefix(std::max<std::size_t>(length, 1));
@@ -87,17 +88,21 @@ class lcov_filter_rule {
     return false;
   }
 
-  static bool is_idle_brace(column_view<std::uint32_t> measured, std::size_t i, std::span<const std::string_view> lines) {
+  static bool is_idle_brace(column_view<std::uint32_t> measured, std::size_t i,
+                            std::span<const std::string_view> lines) {
     if (i == 0 || measured.keys[i - 1] == 0 || lines[measured.keys[i] - 1] != "}") return false;
     if (measured.counts[i] != 0) return measured.counts[i] == measured.counts[i - 1];
     const auto before = lines.subspan(measured.keys[i - 1] - 1, measured.keys[i] - measured.keys[i - 1]);
     const auto opening = std::find(before.begin() + 1, before.end(), "{");
-    return opening == before.end() || (measured.counts[i - 1] != 0 && std::none_of(before.begin(), opening, has_condition));
+    return opening == before.end() ||
+           (measured.counts[i - 1] != 0 && std::none_of(before.begin(), opening, has_condition));
   }
 
   void read_source(const file_view& file, std::string_view text) {
     const source_syntax syntax = is_c_ ? source_syntax::c : language_of(file.path).syntax;
-    const std::string code = syntax == source_syntax::unknown ? std::string(text) : blank_source(text, syntax, blanking::comments_and_strings);
+    const std::string code = syntax == source_syntax::unknown
+                                 ? std::string(text)
+                                 : blank_source(text, syntax, blanking::comments_and_strings);
     std::vector<std::string_view> lines;
     for (std::string_view rest = code; !rest.empty();) {
       lines.push_back(trim(take_until(rest, '\n')));
@@ -107,8 +112,9 @@ class lcov_filter_rule {
     for (std::size_t i = 0; i < file.lines.size(); ++i) {
       const std::uint32_t line = file.lines.keys[i];
       if (line == 0 || line > lines.size() || decisions_on_.contains(line)) continue;
-      const bool is_idle = lines[line - 1].empty() ? (file.lines.counts[i] == 0 ? options_.blank : options_.blank_that_ran)
-                                                   : options_.initializer && is_c_ && holds_only_literals(lines[line - 1]);
+      const bool is_idle = lines[line - 1].empty()
+                               ? (file.lines.counts[i] == 0 ? options_.blank : options_.blank_that_ran)
+                               : options_.initializer && is_c_ && holds_only_literals(lines[line - 1]);
       if (is_idle || (options_.closing_brace && is_c_ && is_idle_brace(file.lines, i, lines))) idle_lines_.insert(line);
     }
     if (options_.trivial_below != 0 && is_c_) find_trivial(file.functions.keys, cut_statements(code).bodies, lines);
@@ -140,10 +146,11 @@ class lcov_filter_rule {
 
 COVKIT_API coverage apply_lcov_filters(const coverage& data, const source_provider& source,
                                        const lcov_filter_options& options, const warning_handler& on_warning) {
-  const bool needs_source = options.blank || options.blank_that_ran || options.closing_brace || options.directive || options.initializer ||
-                            options.range || options.trivial_below != 0;
+  const bool needs_source = options.blank || options.blank_that_ran || options.closing_brace || options.directive ||
+                            options.initializer || options.range || options.trivial_below != 0;
   if (!needs_source && !options.orphan && !options.single_condition) return data;
-  warning missing{warning_kind::missing_source, "cannot read this source file, so no filter that needs its text applies", {}, 0};
+  warning missing{
+      warning_kind::missing_source, "cannot read this source file, so no filter that needs its text applies", {}, 0};
   const coverage summed = forget_test_names(data);
   detail::coverage_subset kept(data);
   for (const file_view& file : summed.files()) {

@@ -27,8 +27,10 @@ inline load_options options_for_base(load_options options, const change_options&
   };
   if (!change.patch) return options;
   // An empty text has no markers, which is harmless. A filter that cannot work is worth a warning.
-  std::optional<std::string> otherwise = reads_sources(options.noise) || options.refine ? std::nullopt : std::optional<std::string>("");
-  options.source = sources_before(*change.patch, change.root, options.source ? options.source : disk_sources(change.root), std::move(otherwise));
+  std::optional<std::string> otherwise =
+      reads_sources(options.noise) || options.refine ? std::nullopt : std::optional<std::string>("");
+  options.source = sources_before(*change.patch, change.root,
+                                  options.source ? options.source : disk_sources(change.root), std::move(otherwise));
   return options;
 }
 

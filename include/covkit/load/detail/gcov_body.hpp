@@ -137,7 +137,8 @@ inline result<void> load_gcov(load_context& context, const std::vector<input_ent
   std::vector<input_entry> spare_notes;
   for (const std::string& folder : context.options().notes_folders) {
     COVKIT_ASSIGN(const std::vector<std::string> found, search_folder(folder, {".gcno"}));
-    for (const std::string& path : found) spare_notes.push_back({.path = path, .folder = folder, .limits = context.options().limits});
+    for (const std::string& path : found)
+      spare_notes.push_back({.path = path, .folder = folder, .limits = context.options().limits});
   }
   gcov::file_pairer pairs(files, wanted != gcov_objects::baseline, spare_notes);
   for (const error& each : pairs.unpaired) COVKIT_TRY(context.skip(each));

@@ -26,12 +26,16 @@ enum class catalog_depth : std::uint8_t { totals, chosen_functions, all_function
 /// llvm-cov knows no sides, so all code that counts becomes one list of mappings, in the order of the binaries.
 inline result<std::shared_ptr<const covmap::prepared>> prepare_in_order(const llvm_cov::subject& of) {
   if (of.binaries.empty()) return error{error_code::no_data, "expected at least one binary, found none"};
-  const auto is_image = [](const llvm::input_view& each) { return is_hip_input(each.bytes) || amdgpu::is_code_object(each.bytes); };
+  const auto is_image = [](const llvm::input_view& each) {
+    return is_hip_input(each.bytes) || amdgpu::is_code_object(each.bytes);
+  };
   const auto is_universal = [](const llvm::input_view& each) { return mach_o::is_universal(each.bytes); };
   const bool wants_device = std::any_of(of.architectures.begin(), of.architectures.end(),
                                         [](const std::string& each) { return each.starts_with("gfx"); });
   const bool has_image = std::any_of(of.binaries.begin(), of.binaries.end(), is_image);
-  llvm::resolver_options options{.side = wants_device ? side::device : has_image ? side::both : side::host,
+  llvm::resolver_options options{.side = wants_device ? side::device
+                                         : has_image  ? side::both
+                                                      : side::host,
                                  .limits = of.limits};
   // Scripts also name the architecture of a file that has only one.
   if (wants_device || std::any_of(of.binaries.begin(), of.binaries.end(), is_universal)) {
@@ -44,12 +48,14 @@ inline result<std::shared_ptr<const covmap::prepared>> prepare_in_order(const ll
   COVKIT_ASSIGN(covmap::program code, covmap::run_in_memory(of.binaries, workers, of.on_warning, read));
   if (wants_device) code.host.clear();
   for (const covmap::device_image& each : std::exchange(code.images, {})) {
-    if (wants_device || is_image(of.binaries[covmap::storage_of(each.mapping).input])) code.host.push_back(each.mapping);
+    if (wants_device || is_image(of.binaries[covmap::storage_of(each.mapping).input]))
+      code.host.push_back(each.mapping);
   }
   sort_stably(code.host.begin(), code.host.end(), [](const llvm::mapping& a, const llvm::mapping& b) {
     return covmap::storage_of(a).input < covmap::storage_of(b).input;
   });
-  return std::make_shared<const covmap::prepared>(std::move(code), llvm::resolver_options{.limits = of.limits}, workers);
+  return std::make_shared<const covmap::prepared>(std::move(code), llvm::resolver_options{.limits = of.limits},
+                                                  workers);
 }
 
 class catalog {
@@ -166,7 +172,8 @@ class catalog {
     const crew workers = code_->workers.at_most(batches.size());
     std::vector<solver> solvers(workers.threads, {{counts, all}});
     parallel_for(batches.size(), workers, [&](std::size_t batch, std::size_t worker) {
-      batches[batch] = solve_batch(solvers[worker], batch * batch_size, std::min(groups, (batch + 1) * batch_size), depth);
+      batches[batch] =
+          solve_batch(solvers[worker], batch * batch_size, std::min(groups, (batch + 1) * batch_size), depth);
     });
     for (auto& batch : batches) {
       COVKIT_TRY(batch);
@@ -174,7 +181,8 @@ class catalog {
     }
     const auto by_rank = [](const solved_function& a, const solved_function& b) { return a.rank < b.rank; };
     // The index has the functions without counters after the others.
-    if (!std::is_sorted(functions_.begin(), functions_.end(), by_rank)) std::sort(functions_.begin(), functions_.end(), by_rank);
+    if (!std::is_sorted(functions_.begin(), functions_.end(), by_rank))
+      std::sort(functions_.begin(), functions_.end(), by_rank);
     explain(solvers, counts, on_warning);
     return {};
   }
@@ -189,7 +197,8 @@ class catalog {
       all.for_each_path(group, [&](std::uint32_t path) { wanted = wanted || is_chosen_[path]; });
       if (!wanted) continue;
       const covmap::function_copy& copy = all.index.copy(group.first_copy);
-      const auto place = static_cast<std::size_t>(copy.function - covmap::functions_of(all.mappings[copy.binary]).data());
+      const auto place =
+          static_cast<std::size_t>(copy.function - covmap::functions_of(all.mappings[copy.binary]).data());
       COVKIT_TRY(with.matcher.match(static_cast<std::uint32_t>(i), [&](const covmap::matched_function& found) {
         solved.push_back(with.copier.copy(found, code_->paths, depth != catalog_depth::totals));
         solved.back().rank = {copy.binary, place};
@@ -215,7 +224,8 @@ class catalog {
     for (std::uint32_t i = 0; i < code_->group_count(); ++i) {
       if (solvers.front().matcher.survey(i)) return;
     }
-    warn(on_warning, warning_kind::no_profile, "the profile has no function in common with the binaries, so all counts are 0");
+    warn(on_warning, warning_kind::no_profile,
+         "the profile has no function in common with the binaries, so all counts are 0");
   }
 
   void index_by_path() {

@@ -142,7 +142,8 @@ class function_copier {
       if (each.kind == listed_kind::code) sum.regions += point(each.count != 0);
       if (each.file == function.main_file) flattener_.add(each);
     }
-    covmap::for_each_line(flattener_.take(), [&](std::uint32_t, covmap::wide_count n) { sum.lines += point(n.low != 0); });
+    covmap::for_each_line(flattener_.take(),
+                          [&](std::uint32_t, covmap::wide_count n) { sum.lines += point(n.low != 0); });
     reached_.assign(map.files.size(), 0);
     for (const std::uint32_t file : map.outside_in) {
       const std::uint32_t site = map.files[file].expansion;

@@ -76,8 +76,8 @@ inline std::vector<std::string> decision_notes(const listed_decision& decision) 
   const listed_region& at = decision.extent;
   const std::vector<decision_member>& conditions = decision.conditions;
   std::vector<std::string> lines{
-      concat("---> MC/DC Decision Region (", at.line, ':', at.column, ") to (", at.end_line, ':', at.end_column, ')'), "",
-      concat("  Number of Conditions: ", conditions.size())};
+      concat("---> MC/DC Decision Region (", at.line, ':', at.column, ") to (", at.end_line, ':', at.end_column, ')'),
+      "", concat("  Number of Conditions: ", conditions.size())};
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     lines.push_back(concat("     Condition C", i + 1, " --> (", conditions[i].line, ':', conditions[i].column, ')'));
   }
@@ -88,8 +88,8 @@ inline std::vector<std::string> decision_notes(const listed_decision& decision) 
   tally shown;
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const std::string verdict = conditions[i].constant ? "constant folded"
-                                : pairs[i].first == 0  ? "not covered"
-                                                       : concat("covered: (", pairs[i].first, ',', pairs[i].second, ')');
+                                : pairs[i].first == 0 ? "not covered"
+                                                      : concat("covered: (", pairs[i].first, ',', pairs[i].second, ')');
     lines.push_back(concat("  C", i + 1, "-Pair: ", verdict));
     if (!conditions[i].constant) shown += {1, conditions[i].independent ? 1U : 0U};
   }

@@ -96,7 +96,8 @@ class source_printer {
       for (const solved_function* each : group) {
         if (group.size() < 2 || each->regions.empty()) continue;
         std::uint32_t last = 0;
-        for (const listed_region& at : in_file(each->regions, each->regions.front().file)) last = std::max(last, at.end_line);
+        for (const listed_region& at : in_file(each->regions, each->regions.front().file))
+          last = std::max(last, at.end_line);
         all.emplace(last, each);
       }
     }
@@ -137,7 +138,8 @@ class source_printer {
 
   /// `text` is the one that the catalog made last.
   result<void> print(const listed_text& text, instance_list instances, bool whole, std::size_t depth) {
-    if (depth / 2 > most_depth_) return past_limit("the depth of macros", "nesting", most_depth_, {std::string(text.path)});
+    if (depth / 2 > most_depth_)
+      return past_limit("the depth of macros", "nesting", most_depth_, {std::string(text.path)});
     const std::vector<std::string_view>* const lines = sources_.of(text.path);
     if (lines == nullptr || (text.segments.empty() && !whole)) return {};
     const std::size_t first = whole ? 1 : std::max(1U, text.segments.front().line);
@@ -165,7 +167,8 @@ class source_printer {
 
   void print_markers(std::span<const listed_segment> segments, std::uint64_t line_count, std::size_t depth) {
     const auto differs = [&](const listed_segment& each) { return each.entry && each.count != line_count; };
-    if (std::none_of(segments.begin(), segments.end(), [&](const auto& each) { return each.counted && differs(each); })) return;
+    if (std::none_of(segments.begin(), segments.end(), [&](const auto& each) { return each.counted && differs(each); }))
+      return;
     start_line(depth);
     out_.append(margin(), ' ');
     // A damaged mapping can name any column.

@@ -74,7 +74,8 @@ class table_printer {
       groups_.push_back({&totals::instances, {"Instantiations", "Missed Insts.", "Executed"}, {16, 16, 10}});
     }
     groups_.push_back({&totals::lines, {"Lines", "Missed Lines", "Cover"}, {12, 18, 10}});
-    if (options_.branches) groups_.push_back({&totals::branches, {"Branches", "Missed Branches", "Cover"}, {12, 18, 10}});
+    if (options_.branches)
+      groups_.push_back({&totals::branches, {"Branches", "Missed Branches", "Cover"}, {12, 18, 10}});
     if (options_.conditions) {
       groups_.push_back({&totals::conditions, {"MC/DC Conditions", "Missed Conditions", "Cover"}, {20, 21, 10}});
     }
@@ -90,7 +91,8 @@ class table_printer {
     groups_.push_back({&totals::regions, {"Regions", "Miss", "Cover"}, {10, 8, 8}});
     groups_.push_back({&totals::lines, {"Lines", "Miss", "Cover"}, {10, 8, 8}});
     if (options_.branches) groups_.push_back({&totals::branches, {"Branches", "Miss", "Cover"}, {10, 8, 8}});
-    if (options_.conditions) groups_.push_back({&totals::conditions, {"MC/DC Conditions", "Miss", "Cover"}, {20, 8, 8}});
+    if (options_.conditions)
+      groups_.push_back({&totals::conditions, {"MC/DC Conditions", "Miss", "Cover"}, {20, 8, 8}});
     std::string_view gap;
     for (const std::uint32_t path : from_.chosen()) {
       std::vector<row> rows;
@@ -137,7 +139,8 @@ class table_printer {
     for (const column_group& group : groups_) {
       const tally points = each.second.*group.points;
       const bool has_rate = points.found != 0 || options_.by_function;
-      out_ << right_aligned(concat(points.found), group.widths[0]) << right_aligned(concat(points.missed()), group.widths[1])
+      out_ << right_aligned(concat(points.found), group.widths[0])
+           << right_aligned(concat(points.missed()), group.widths[1])
            << right_aligned(has_rate ? two_decimals(percent_of(points)) + '%' : "-", group.widths[2]);
     }
     out_ << '\n';

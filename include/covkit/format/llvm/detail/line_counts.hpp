@@ -127,7 +127,9 @@ class segment_builder {
     segments_.push_back({from.count, line_at(at), column_at(at), counted, entry, from.kind == region_kind::gap});
   }
 
-  void add_blank(position at, bool entry) { segments_.push_back({.line = line_at(at), .column = column_at(at), .entry = entry}); }
+  void add_blank(position at, bool entry) {
+    segments_.push_back({.line = line_at(at), .column = column_at(at), .entry = entry});
+  }
 
   std::vector<counted_range> ranges_;
   std::vector<segment> segments_;

@@ -95,7 +95,8 @@ class json_printer {
   }
 
   static void put(output_buffer& out, const listed_region& at) {
-    out << '[' << at.line << ',' << at.column << ',' << at.end_line << ',' << at.end_column << ',' << as_signed(at.count);
+    out << '[' << at.line << ',' << at.column << ',' << at.end_line << ',' << at.end_column << ','
+        << as_signed(at.count);
     if (at.kind >= listed_kind::branch) out << ',' << as_signed(at.false_count);
     out << ',' << at.file << ',' << at.expanded_file << ',' << static_cast<unsigned>(at.kind) << ']';
   }
@@ -119,7 +120,8 @@ class json_printer {
     }
     out_ << R"({"branches":[)";
     std::string_view comma;
-    walker_.for_each_branch(use, [&](const listed_region& each, auto) { put(out_ << std::exchange(comma, ","), each); });
+    walker_.for_each_branch(use,
+                            [&](const listed_region& each, auto) { put(out_ << std::exchange(comma, ","), each); });
     put(out_ << ']' << files_text_ << R"(,"source_region":)", *use.site);
     out_ << R"(,"target_regions":)" << regions_text_ << '}';
   }

@@ -20,11 +20,17 @@ namespace covkit::detail::llvm_export {
 inline constexpr std::uint32_t end_of_line = UINT32_MAX;
 
 /// Consumers hold counts as signed numbers, and the largest one stands for a count below zero.
-constexpr std::uint64_t as_exported(std::uint64_t count) noexcept { return std::min<std::uint64_t>(count, INT64_MAX - 1); }
+constexpr std::uint64_t as_exported(std::uint64_t count) noexcept {
+  return std::min<std::uint64_t>(count, INT64_MAX - 1);
+}
 
 inline listed_region as_listed(const code_region& at, listed_kind kind, std::uint64_t count = 0) noexcept {
-  return {.line = at.line, .column = at.column, .end_line = std::max(at.line, at.end_line), .end_column = at.end_column,
-          .count = as_exported(count), .kind = kind};
+  return {.line = at.line,
+          .column = at.column,
+          .end_line = std::max(at.line, at.end_line),
+          .end_column = at.end_column,
+          .count = as_exported(count),
+          .kind = kind};
 }
 
 /// The format has only decisions of two ways. So the ways of a block are paired in order, and one that is left over has
@@ -130,7 +136,8 @@ class coverage_lister {
     });
     std::vector<listed_region> regions;
     for (std::size_t i = 0; i < file.regions.size(); ++i) {
-      if (is_counted(file.regions.keys[i])) regions.push_back(as_listed(file.regions.keys[i], listed_kind::code, file.regions.counts[i]));
+      if (is_counted(file.regions.keys[i]))
+        regions.push_back(as_listed(file.regions.keys[i], listed_kind::code, file.regions.counts[i]));
     }
     loose_regions_ += deal(regions, functions, &listed_function::regions);
     deal(two_way_branches(file.branches), functions, &listed_function::branches);
