@@ -1,8 +1,9 @@
 // Reading the reports of other languages and tools. Each is a real sample whose files are repeated under other names,
-// to 4 and to 40 MB. Small files are the hard case, since the work for each file weighs most.
+// to about 4 and 40 MB. Small files are the hard case, since the work for each file weighs most.
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -23,25 +24,21 @@
 namespace languages_benchmark {
 
 struct recipe {
-  std::string_view file;
-  /// The part that is repeated starts after `head`, and ends before the last `tail`.
+  /// The part that is repeated starts after the first `head`, and ends before the last `tail`.
   std::string_view head;
   std::string_view tail;
   std::string_view separator;
-  /// Each copy has its number after this part of a path.
+  /// Each copy has its number after this part of a path. If it is empty, all copies are of the same files.
   std::string_view name;
 };
 
-std::string enlarge(const recipe& how, std::size_t size, bool renamed) {
-  const auto file = covkit::input_file::open(COVKIT_SOURCE_DIR "/tests/data/languages/" + std::string(how.file));
-  if (!file) return {};
-  const std::string_view whole = file->bytes();
+std::string repeat(std::string_view whole, const recipe& how, std::size_t copies) {
   const std::size_t start = whole.find(how.head) + how.head.size();
   const std::size_t end = whole.rfind(how.tail);
   std::string text(whole.substr(0, start));
-  for (int copy = 0; text.size() < size; ++copy) {
+  for (std::size_t copy = 0; copy < copies; ++copy) {
     std::string part(whole.substr(start, end - start));
-    for (std::size_t at = 0; renamed && (at = part.find(how.name, at)) != std::string::npos;) {
+    for (std::size_t at = 0; !how.name.empty() && (at = part.find(how.name, at)) != std::string::npos;) {
       part.insert(at += how.name.size(), std::to_string(copy));
     }
     text.append(copy == 0 ? "" : how.separator).append(part);
@@ -50,7 +47,7 @@ std::string enlarge(const recipe& how, std::size_t size, bool renamed) {
 }
 
 #ifdef __GLIBC__
-/// The most that the reader holds between two records.
+/// The most that the reader holds between records.
 template <class Reader>
 double heap_kilobytes(const std::string& text) {
   const auto in_use = [] {
@@ -60,15 +57,21 @@ double heap_kilobytes(const std::string& text) {
   const std::size_t before = in_use();
   std::size_t most = before;
   Reader from(text);
-  for (auto file = from.next(); file && *file != nullptr; file = from.next()) most = std::max(most, in_use());
+  std::size_t records = 0;
+  for (auto file = from.next(); file && *file != nullptr; file = from.next()) {
+    if (records++ % 64 == 0) most = std::max(most, in_use());  // Asking walks the heap.
+  }
   return static_cast<double>(most - before) / 1000;
 }
 #endif
 
 template <class Reader>
-void read_all(benchmark::State& state, const recipe& how) {
-  const std::size_t size = static_cast<std::size_t>(state.range(0)) * 1'000'000;
-  const std::string text = enlarge(how, size, true);
+void read_all(benchmark::State& state, const std::string& sample, std::initializer_list<recipe> parts) {
+  const auto source = covkit::input_file::open(COVKIT_SOURCE_DIR "/tests/data/languages/" + sample);
+  if (!source) return state.SkipWithError("cannot open the sample");
+  std::string text(source->bytes());
+  const std::size_t copies = static_cast<std::size_t>(state.range(0)) * 1'000'000 / text.size();
+  for (const recipe& each : parts) text = repeat(text, each, copies);
   while (state.KeepRunning()) {
     for (Reader from(text);;) {
       const auto file = from.next();
@@ -79,38 +82,45 @@ void read_all(benchmark::State& state, const recipe& how) {
   state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(text.size()));
 #ifdef __GLIBC__
   state.counters["heap_kB"] = heap_kilobytes<Reader>(text);
-  state.counters["same_files_kB"] = heap_kilobytes<Reader>(enlarge(how, size, false));
 #endif
 }
 
 void read_go(benchmark::State& state) {
-  read_all<covkit::go::reader>(state, {"go/cover.out", "mode: set\n", "\n", "\n", "org/grade"});
+  read_all<covkit::go::reader>(state, "go/cover.out", {{"mode: set\n", "\n", "\n", "org/grade"}});
 }
 BENCHMARK(read_go)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
+/// As -coverpkg writes them: the input grows, and the result does not.
+void read_go_copies(benchmark::State& state) {
+  read_all<covkit::go::reader>(state, "go/cover.out", {{"mode: set\n", "\n", "\n", ""}});
+}
+BENCHMARK(read_go_copies)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
+
 void read_jacoco(benchmark::State& state) {
-  read_all<covkit::jacoco::reader>(state, {"jacoco/jacoco.xml", "name=\"till\">", "</report>", "", "example/till"});
+  read_all<covkit::jacoco::reader>(state, "jacoco/jacoco.xml", {{"name=\"till\">", "</report>", "", "example/till"}});
 }
 BENCHMARK(read_jacoco)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_istanbul(benchmark::State& state) {
-  read_all<covkit::istanbul::reader>(state, {"istanbul/coverage-final.json", "{", "}", ",", "/project"});
+  read_all<covkit::istanbul::reader>(state, "istanbul/coverage-final.json", {{"{", "}", ",", "/project"}});
 }
 BENCHMARK(read_istanbul)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_llvm_json(benchmark::State& state) {
-  read_all<covkit::llvm_json::reader>(state, {"llvm-json/instances.json", "[", "],\"type\"", ",", "/project"});
+  read_all<covkit::llvm_json::reader>(
+      state, "llvm-json/instances.json",
+      {{"\"files\":[", "],\"functions\":[", ",", "/project"}, {"\"functions\":[", "],\"totals\"", ",", "/project"}});
 }
 BENCHMARK(read_llvm_json)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_gcovr(benchmark::State& state) {
-  read_all<covkit::gcovr::reader>(state, {"gcovr/coverage.json", "[", "]", ",", "\"src"});
+  read_all<covkit::gcovr::reader>(state, "gcovr/coverage.json", {{"[", "]", ",", "\"src"}});
 }
 BENCHMARK(read_gcovr)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 
 void read_coveragepy(benchmark::State& state) {
-  read_all<covkit::coveragepy::reader>(state,
-                                       {"coveragepy/coverage.json", "\"files\": {", "}, \"totals\"", ",", "stock"});
+  read_all<covkit::coveragepy::reader>(state, "coveragepy/coverage.json",
+                                       {{"\"files\": {", "}, \"totals\"", ",", "stock"}});
 }
 BENCHMARK(read_coveragepy)->Arg(4)->Arg(40)->Unit(benchmark::kMillisecond);
 

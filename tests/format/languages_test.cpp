@@ -120,6 +120,17 @@ TEST_CASE("llvm-json: lines are those of the lcov export, and regions and branch
               error_code::unsupported, "-summary-only");
 }
 
+TEST_CASE("llvm-json: the side that while (true) or while (false) cannot take is in no total, as in llvm-cov's") {
+  warning_list heard;
+  const coverage data = must(read<llvm_json::reader>(sample("llvm-json/constants.json"), heard.handler()));
+  const file_view& file = data.files()[0];
+  CHECK(summarize(file).branches == tally{7, 6});
+  CHECK(heard.all().empty());
+  std::string folded;
+  for (const branch& each : file.branches.keys) folded += each.folded ? concat(each.line, ' ') : "";
+  CHECK(folded == "5 7 10 ");
+}
+
 TEST_CASE("gcovr: totals are those of its summary, and what it excluded is left out") {
   CHECK(figures(must(read<gcovr::reader>(sample("gcovr/coverage.json")))) == "13/18 3/4 7/13 0/0");
   const coverage data = must(read<gcovr::reader>(R"({"files":[{"lines":[

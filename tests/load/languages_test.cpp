@@ -44,28 +44,28 @@ TEST_CASE("load: a report is recognised by its content, whatever the order of it
 TEST_CASE("load: a kind of file that covkit does not read is named, and damage is called damage") {
   using namespace std::string_view_literals;
   const std::string_view cases[][2] = {
-    {"<?xml version='1.0'?><coverage clover='3.2.0'><project/></coverage>", "in: this is a Clover report"},
-    {"<CoverageSession><Summary/></CoverageSession>", "reportgenerator"},
-    {R"({"result":[{"scriptId":"4","url":"file:///a.js","functions":[]}]})", "c8 report"},
-    {"\x01\xc0\xc0\x10\x07\x10", "jacococli.jar report"},
-    {"\0cvm\x01\0\0\0"sv, "go tool covdata textfmt"},
-    {R"({"a.dll":{"A.cs":{"A":{"A::F()" : {"Lines" : {"3" : 1}}}
-  }
-}
-})", "Coverlet"},
+      {"<?xml version='1.0'?><coverage clover='3.2.0'><project/></coverage>", "in: this is a Clover report"},
+      {"<CoverageSession><Summary/></CoverageSession>", "reportgenerator"},
+      {R"({"result":[{"scriptId":"4","url":"file:///a.js","functions":[]}]})", "c8 report"},
+      {"\x01\xc0\xc0\x10\x07\x10", "jacococli.jar report"},
+      {"\0cvm\x01\0\0\0"sv, "go tool covdata textfmt"},
+      {R"({"a.dll":{"A.cs":{"A":{"A::F":{"Lines":{"3":1}}}}}})", "Coverlet"},
       {R"({"files":[{"path":["a.rs"],"content":"","traces":[]}]})", "tarpaulin"},
       {R"({"coveredLines":1,"targets":[{"executableLines":2}]})", "xccov"},
+      {R"([{"url":"a.js","scriptId":"1","functions":[]}])", "v8-to-istanbul"},
+      {R"({"RSpec":{"coverage":{"/a.rb":{"lines":[1,null]}}}})", "SimpleCov"},
+      {R"({"coverage":{"a.c":{"1":0}}})", "an upload for Codecov"},
+      {R"({"schema":"covkit-coverage","version":1,"root":"","has_patch":false})", "covkit's own JSON report"},
+      {R"([{"statementMap":{}}])", "it is an array"},
       {"main:184:0\n 1: 4\n 2: 180\n", "a sample profile"},
       {R"({"name":"app","version":1})", R"(its keys start with "name", "version")"},
-      {"<project/>", "found the root element \"project\""}
-}
-;
-for (const auto& each : cases) check_fails(from_bytes(each[0]), error_code::unsupported, each[1]);
-check_fails(from_bytes(sample("istanbul/expected-summary.json")), error_code::unsupported, "Istanbul's summary");
-check_fails(from_bytes(sample("gcovr/expected-summary.json")), error_code::unsupported, "gcovr's summary");
-check_fails(from_bytes(R"({"data":[{"fi)"), error_code::truncated, "truncated");
-check_fails(from_bytes("<?xml version='1.0'?><rep"), error_code::truncated, "truncated");
-check_fails(from_bytes("{}"), error_code::no_data, "no coverage");
+      {"<project/>", "found the root element \"project\""}};
+  for (const auto& each : cases) check_fails(from_bytes(each[0]), error_code::unsupported, each[1]);
+  check_fails(from_bytes(sample("istanbul/expected-summary.json")), error_code::unsupported, "Istanbul's summary");
+  check_fails(from_bytes(sample("gcovr/expected-summary.json")), error_code::unsupported, "gcovr's summary");
+  check_fails(from_bytes(R"({"data":[{"fi)"), error_code::truncated, "truncated");
+  check_fails(from_bytes("<?xml version='1.0'?><rep"), error_code::truncated, "truncated");
+  check_fails(from_bytes("{}"), error_code::no_data, "no coverage");
 }
 
 TEST_CASE("load: an import path starts at the go.mod that declares it, wherever the profile is") {
@@ -163,6 +163,7 @@ TEST_CASE("load: a gcov stream has the counts that gcov gives, and joined runs a
   for (const std::size_t lost : {1U, 4U, 30U, 240U}) {
     check_fails(with_notes(std::string_view(stream).substr(0, stream.size() - lost)), error_code::truncated, "in: ");
   }
+  check_fails(with_notes("boot\n" + stream), error_code::unsupported, "a gcov stream with other bytes before it");
   check_fails(with_notes(stream + "reset\n"), error_code::malformed, "in: byte 252: expected the next object");
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <limits>
@@ -52,7 +53,7 @@ class json_parser {
   }
 
   /// Whether the array has another item, which the caller then reads or skips.
-  bool next_item() { return next_in(']'); }
+  [[gnu::always_inline]] bool next_item() { return next_in(']'); }
 
   /// Valid as long as the parser and the text.
   std::string_view string() {
@@ -73,7 +74,7 @@ class json_parser {
 
   /// All 64 bits, which a double would not keep. Any spelling of a whole number will do: 1500, 1500.0 or 1.5e3.
   template <std::integral Number>
-  Number integer() {
+  [[gnu::always_inline]] Number integer() {
     peek();
     const std::size_t stop = std::min<std::size_t>(text_.size(), at_ + std::numeric_limits<Number>::digits10);
     std::uint64_t value = 0;
@@ -151,10 +152,17 @@ class json_parser {
     return true;
   }
 
-  bool ends_word(std::size_t at) const noexcept {
-    if (at == text_.size()) return true;
-    const char c = text_[at];
-    return c == ',' || !(is_digit(c) || is_letter(c) || c == '-' || c == '+' || c == '.');
+  static constexpr std::array<bool, 256> in_word = [] {
+    std::array<bool, 256> table = {};
+    for (std::size_t i = 0; i < 128; ++i) {
+      const auto c = static_cast<char>(i);
+      table[i] = is_digit(c) || is_letter(c) || c == '-' || c == '+' || c == '.';
+    }
+    return table;
+  }();
+
+  [[gnu::always_inline]] bool ends_word(std::size_t at) const noexcept {
+    return at == text_.size() || !in_word[static_cast<unsigned char>(text_[at])];
   }
 
   [[gnu::always_inline]] bool take_word(std::string_view word) noexcept {
@@ -167,7 +175,7 @@ class json_parser {
   }
 
   /// A number, true, false or null, or whatever stands in their place.
-  std::string_view peek_word() noexcept {
+  [[gnu::always_inline]] std::string_view peek_word() noexcept {
     peek();
     std::size_t end = at_;
     while (!ends_word(end)) ++end;

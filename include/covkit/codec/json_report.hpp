@@ -59,7 +59,9 @@ class json_report : public json_parser {
   }
 
   /// Fails at the end of a value that is not what it should be.
-  void lacks(std::string_view what) { fail({error_code::malformed, concat("expected ", what, " to end here")}); }
+  [[gnu::cold]] void lacks(std::string_view what) {
+    fail({error_code::malformed, concat("expected ", what, " to end here")});
+  }
 
  private:
   read_options options_;

@@ -100,14 +100,19 @@ inline result<void> refuse_json(std::string_view text, const read_options& optio
   json_report json(text, options);
   std::string keys;
   constexpr std::size_t longest = 60;
-  for (json.open_object(); const auto key = json.next_key(); json.skip()) {
-    if (keys.size() < longest) keys += concat(keys.empty() ? "" : ", ", excerpt(*key));
+  const bool is_array = json.next_is('[');
+  if (is_array) {
+    json.skip();
+  } else {
+    for (json.open_object(); const auto key = json.next_key(); json.skip()) {
+      if (keys.size() < longest) keys += concat(keys.empty() ? "" : ", ", excerpt(*key));
+    }
   }
   COVKIT_TRY(json.status());
-  return error{
-      error_code::unsupported,
-      "this is JSON, but not that of gcov, gcovr, llvm-cov, Istanbul or coverage.py; its keys start with " + keys,
-      {options.name}};
+  return error{error_code::unsupported,
+               concat("this is JSON, but not that of gcov, gcovr, llvm-cov, Istanbul or coverage.py; ",
+                      is_array ? "it is an array" : "its keys start with ", keys),
+               {options.name}};
 }
 
 inline result<void> refuse_xml(std::string_view text, const read_options& options) {

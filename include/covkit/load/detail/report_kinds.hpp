@@ -30,6 +30,7 @@ struct json_sign {
 
 inline constexpr std::string_view name_the_inputs = "name the inputs that it was made from";
 inline constexpr std::string_view ask_for_another = "have its tool write Cobertura XML or a tracefile";
+inline constexpr report_kind simplecov{{}, "a report of SimpleCov", "have simplecov-lcov write a tracefile"};
 
 // Keys may come in any order, so a format has a sign in each of its large members.
 inline constexpr json_sign json_signs[] = {
@@ -48,24 +49,35 @@ inline constexpr json_sign json_signs[] = {
     {"instantiations", 4, {"llvm-json"}},
     {"instantiations", 6, {"llvm-json"}},
     {"scriptId", 3, {{}, "V8's own coverage", "convert it with c8 report --reporter=json --temp-directory=FOLDER"}},
+    {"scriptId", 2, {{}, "V8's own coverage, as a browser gives it", "convert it with the package v8-to-istanbul"}},
     {"numTotalTests", 1, {{}, "the test results of Jest", "name its coverage-final.json"}},
     {"pct", 3, {{}, "Istanbul's summary, which has no lines", "name the coverage-final.json of the reporter \"json\""}},
     {"gcovr/summary_format_version", 1, {{}, "gcovr's summary, which has no lines", "use gcovr --json"}},
-    {"simplecov_version", 2, {{}, "a report of SimpleCov", "have simplecov-lcov write a tracefile"}},
+    {"simplecov_version", 2, simplecov},
+    {"RSpec", 1, simplecov},
+    {"Minitest", 1, simplecov},
     {"Lines", 5, {{}, "Coverlet's own JSON", ask_for_another}},
     {"traces", 3, {{}, "the JSON of tarpaulin", ask_for_another}},
     {"executableLines", 1, {{}, "a summary of xccov, which has no lines", "name the binary and its .profdata"}},
     {"executableLines", 3, {{}, "a summary of xccov, which has no lines", "name the binary and its .profdata"}},
     {"source_files", 1, {{}, "an upload for Coveralls", name_the_inputs}},
+    {"has_patch", 1, {{}, "covkit's own JSON report", "keep a snapshot (.covkit) for reading back"}},
 };
 
-inline bool starts_as_json(std::string_view text) noexcept { return trim(without_bom(text)).starts_with('{'); }
+/// An object, or an array of them.
+inline bool starts_as_json(std::string_view text) noexcept {
+  text = trim(without_bom(text));
+  consume(text, "[");
+  return trim(text).starts_with('{');
+}
 
 inline report_kind json_kind_of(std::string_view text) noexcept {
   if (!starts_as_json(text)) return {};
+  const bool is_array = trim(without_bom(text)).starts_with('[');           // No report that covkit reads is one.
   if (trim(trim(without_bom(text)).substr(1)) == "}") return {"istanbul"};  // nyc's report on no file.
   std::size_t depth = 0;
   std::string_view last_string;
+  std::string_view outer_key;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (c == '{' || c == '[') {
@@ -77,8 +89,12 @@ inline report_kind json_kind_of(std::string_view text) noexcept {
       while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2U : 1U;
       last_string = text.substr(start, at - start);
     } else if (c == ':') {
+      if (depth == 1) outer_key = last_string;
+      if (depth == 3 && outer_key == "coverage" && parse_number(last_string)) {
+        return {{}, "an upload for Codecov", name_the_inputs};
+      }
       for (const json_sign& sign : json_signs) {
-        if (sign.depth == depth && sign.key == last_string) return sign.kind;
+        if (sign.depth == depth && sign.key == last_string && (!is_array || sign.kind.format.empty())) return sign.kind;
       }
     }
   }
@@ -141,6 +157,14 @@ inline report_kind binary_kind_of(std::string_view bytes) noexcept {
   }
   if (bytes.starts_with("SQLite format 3") && contains(bytes, "coverage_schema")) {
     return {{}, "the data file of coverage.py", "convert it with coverage json"};
+  }
+  // A serial port has boot messages before the counters. The zero is in the length of the first name.
+  const std::string_view start = bytes.substr(0, std::size_t{1} << 16);
+  const auto has_both = [start](std::string_view name, std::string_view data) {
+    return contains(start, "\0"sv) && contains(start, name) && contains(start, data);
+  };
+  if (has_both("nfcg", "adcg") || has_both("gcfn", "gcda")) {
+    return {{}, "a gcov stream with other bytes before it", "cut those off, up to the first \"nfcg\" or \"gcfn\""};
   }
   return {};
 }

@@ -33,7 +33,7 @@ inline void sort_points(std::vector<point>& points) {
 }
 
 /// The index of a point is its rank among those of its extent, times this. The bits below are the caller's.
-inline constexpr std::uint32_t rank_step = 8;
+inline constexpr std::uint32_t rank_step = 16;
 
 inline void add_point(std::vector<point>& to, code_region extent, std::uint32_t bits, std::uint64_t count) {
   extent.index = static_cast<std::uint32_t>(to.size()) * rank_step | bits;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,13 +23,16 @@ struct block {
   std::uint64_t count = 0;
 };
 
-/// Takes a number and the byte that must follow it.
-template <class Number>
-bool take_field(std::string_view& rest, Number& value, char after) noexcept {
-  const char* const end = rest.data() + rest.size();
-  const auto parsed = std::from_chars(rest.data(), end, value);
-  if (parsed.ec != std::errc{} || parsed.ptr == end || *parsed.ptr != after) return false;
-  rest = {parsed.ptr + 1, static_cast<std::size_t>(end - parsed.ptr - 1)};
+/// Takes a number and the byte that must follow it. It is a loop of its own, as std::from_chars took half of the time.
+[[gnu::always_inline]] inline bool take_field(std::string_view& rest, std::uint32_t& value, char after) noexcept {
+  std::uint64_t number = 0;
+  std::size_t size = 0;
+  for (; size < rest.size() && is_digit(rest[size]) && number <= UINT32_MAX; ++size) {
+    number = 10 * number + static_cast<unsigned>(rest[size] - '0');
+  }
+  if (size == 0 || size == rest.size() || rest[size] != after || number > UINT32_MAX) return false;
+  value = static_cast<std::uint32_t>(number);
+  rest.remove_prefix(size + 1);
   return true;
 }
 
@@ -42,6 +45,7 @@ inline std::optional<block> parse_block(std::string_view rest) noexcept {
     return std::nullopt;
   }
   at.end_line = std::max(at.line, at.end_line);  // A //line directive inside a block can move its end anywhere.
+  if (rest.size() == 1 && is_digit(rest[0])) return block{at, static_cast<std::uint64_t>(rest[0] - '0')};
   const std::optional<std::uint64_t> count = parse_number(rest);
   return count ? std::optional(block{at, *count}) : std::nullopt;
 }
@@ -67,10 +71,11 @@ class parser final : public report_parser {
     bool is_wanted = false;
     /// Each once, so memory does not grow with the copies that -coverpkg makes.
     std::vector<block> blocks = {};
+    /// Empty for as long as the blocks have come in order.
     hash_index by_extent = {};
   };
 
-  result<void> read_all(const path_test& wanted) {
+  [[gnu::flatten]] result<void> read_all(const path_test& wanted) {
     source* file = nullptr;
     do {
       ++line_;
@@ -96,7 +101,7 @@ class parser final : public report_parser {
     return {};
   }
 
-  result<void> read_mode(std::string_view row, bool is_last) {
+  [[gnu::noinline]] result<void> read_mode(std::string_view row, bool is_last) {
     const std::string_view mode = row.starts_with("mode:") ? trim(row.substr(row.find(':') + 1)) : "";
     if (mode != "set" && mode != "count" && mode != "atomic") return refuse(mode_shape, row, is_last);
     has_mode_ = true;
@@ -104,46 +109,64 @@ class parser final : public report_parser {
     return {};
   }
 
-  error refuse(std::string_view expected, std::string_view row, bool is_last) const {
+  [[gnu::noinline]] error refuse(std::string_view expected, std::string_view row, bool is_last) const {
     return {is_last ? error_code::truncated : error_code::malformed,
             concat(is_last ? "truncated: " : "", "expected ", expected, ", found ", excerpt(row)),
             {options_.name, line_}};
   }
 
-  source& find_source(std::string_view recorded, const path_test& wanted) {
+  [[gnu::noinline]] source& find_source(std::string_view recorded, const path_test& wanted) {
     const std::uint64_t hash = hash_bytes(recorded);
     const auto known = by_path_.find(hash, [&](std::size_t at) { return files_[at].recorded == recorded; });
     if (known) return files_[*known];
     by_path_.insert(hash, files_.size());
     files_.push_back({std::string(recorded), fold_path(recorded)});
     files_.back().is_wanted = wanted(files_.back().path);
+    if (files_.back().is_wanted) files_.back().blocks.reserve(16);
     return files_.back();
   }
 
   result<void> add(source& file, const block& found) {
     const code_region& at = found.extent;
-    const std::uint64_t hash = (std::uint64_t{at.line} << 32 | at.column) * 0x9e3779b97f4a7c15U +
-                               (std::uint64_t{at.end_line} << 32 | at.end_column);
-    if (const auto same = file.by_extent.find(hash, [&](std::size_t i) { return file.blocks[i].extent == at; })) {
-      std::uint64_t& count = file.blocks[*same].count;
-      if (!has_counts_) count = std::max(count, found.count);
-      if (has_counts_ && add_count(count, found.count)) warn_saturated(options_.on_warning, file.path);
-      return {};
-    }
-    file.by_extent.insert(hash, file.blocks.size());
+    const bool in_order =
+        file.by_extent.size() == 0 && (file.blocks.empty() || precedes(file.blocks.back().extent, at));
+    if (!in_order && add_to_copy(file, found)) return {};
     file.blocks.push_back(found);
     // Only long blocks are charged, so that the limit does not bound the size of a project.
     constexpr std::uint32_t long_block = 64;
-    if (at.end_line - at.line > long_block) spanned_ += at.end_line - at.line;
+    return at.end_line - at.line > long_block ? charge(at.end_line - at.line) : result<void>();
+  }
+
+  static std::uint64_t hash_of(const code_region& at) noexcept {
+    return (std::uint64_t{at.line} << 32 | at.column) * 0x9e3779b97f4a7c15U +
+           (std::uint64_t{at.end_line} << 32 | at.end_column);
+  }
+
+  /// Returns false if the block is new. The caller then appends it.
+  [[gnu::noinline]] bool add_to_copy(source& file, const block& found) const {
+    for (std::size_t i = file.by_extent.size(); i < file.blocks.size(); ++i) {
+      file.by_extent.insert(hash_of(file.blocks[i].extent), i);
+    }
+    const auto same = file.by_extent.find(hash_of(found.extent),
+                                          [&](std::size_t i) { return file.blocks[i].extent == found.extent; });
+    if (!same) return false;
+    std::uint64_t& count = file.blocks[*same].count;
+    if (!has_counts_) count = std::max(count, found.count);
+    if (has_counts_ && add_count(count, found.count)) warn_saturated(options_.on_warning, file.path);
+    return true;
+  }
+
+  [[gnu::noinline]] result<void> charge(std::uint32_t lines) {
+    spanned_ += lines;
     if (spanned_ <= budget_.most()) return {};
     return budget_.refusal(concat("a profile whose blocks span ", spanned_, " lines"), {options_.name, line_});
   }
 
   result<const file_view*> build(source& file) {
     std::vector<block> blocks = std::move(file.blocks);
-    file.by_extent = {};
+    const bool in_order = std::exchange(file.by_extent, {}).size() == 0;
     const auto earlier = [](const block& a, const block& b) { return precedes(a.extent, b.extent); };
-    std::sort(blocks.data(), blocks.data() + blocks.size(), earlier);
+    if (!in_order) std::sort(blocks.data(), blocks.data() + blocks.size(), earlier);
     builder_.start({.path = file.path});
     column<std::uint32_t>& lines = builder_access::data(builder_).lines;
     for (const block& each : blocks) {
@@ -172,7 +195,7 @@ class parser final : public report_parser {
   std::uint64_t spanned_ = 0;
   bool has_mode_ = false;
   bool has_counts_ = false;
-  std::vector<source> files_;
+  std::deque<source> files_;
   hash_index by_path_;
   std::size_t given_ = 0;
   file_builder builder_;

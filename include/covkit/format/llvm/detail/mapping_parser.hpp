@@ -223,9 +223,11 @@ class mapping_parser {
     }
     for (std::size_t i = first_function_; i < into_.functions.size(); ++i) {
       if (!into_.functions[i].name.empty()) continue;
-      return malformed(concat("the name of function 0x", hex(into_.functions[i].name_hash, 16), " is not in ",
-                              function_names.usual, "; pass the binary itself, not a file of its debug information"),
-                       std::nullopt);
+      return malformed(
+          concat("the name of function 0x", hex(into_.functions[i].name_hash, 16), " is not in ", function_names.usual,
+                 "; pass the binary itself, not a file of its debug information. If it was built with "
+                 "-profile-correlate=debug-info, which covkit does not read, use -profile-correlate=binary"),
+          std::nullopt);
     }
     return {};
   }

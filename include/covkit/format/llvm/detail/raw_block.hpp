@@ -238,7 +238,8 @@ inline result<void> check_module(const raw_sections& module, const raw_sections&
   if (module.needs_binary()) {
     return error{error_code::no_data,
                  "the profile needs its binary: it has counters but no function records, as -profile-correlate=binary "
-                 "leaves it; give the executable too",
+                 "leaves it; give the executable too. After -profile-correlate=debug-info, convert it with "
+                 "llvm-profdata merge --debug-info=BINARY",
                  {file}};
   }
   if (module.records.size() % module.layout().stride != 0 || module.uniform_counters.size() % 8 != 0 ||

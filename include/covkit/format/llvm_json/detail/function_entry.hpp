@@ -19,11 +19,13 @@ using instances::point;
 using instances::rank_points;
 
 /// Why llvm-cov may have left a branch out of its totals. The export says only how many it left out.
-enum class fold_hint : std::uint8_t { none, not_a_case, digit_in_macro, digit };
+/// All but the first come from the width of the condition's text, and the likelier ones are first.
+enum class fold_hint : std::uint8_t { not_a_case, digit_in_macro, false_in_macro, digit, true_in_macro, true_word, false_word, none };
 
 /// What the index of a branch's point holds below its rank.
-inline constexpr std::uint32_t hint_bits = 3;
-inline constexpr std::uint32_t false_bit = 4;
+inline constexpr std::uint32_t hint_bits = 7;
+inline constexpr std::uint32_t false_bit = 8;
+static_assert((hint_bits | false_bit) < instances::rank_step);
 
 /// llvm-cov writes the largest signed number for a count that went below zero.
 inline std::uint64_t read_count(json_report& json) {
@@ -34,12 +36,14 @@ inline std::uint64_t read_count(json_report& json) {
 }
 
 /// Moves to the next field of a region or segment.
-inline json_report& next_field(json_report& json) {
+[[gnu::always_inline]] inline json_report& next_field(json_report& json) {
   if (!json.next_item()) json.lacks("a region or segment with more numbers");
   return json;
 }
 
-inline std::uint32_t read_field(json_report& json) { return next_field(json).integer<std::uint32_t>(); }
+[[gnu::always_inline]] inline std::uint32_t read_field(json_report& json) {
+  return next_field(json).integer<std::uint32_t>();
+}
 
 inline code_region read_extent(json_report& json) {
   json.open_array();
@@ -169,6 +173,18 @@ class function_entry {
     return by_extent_.find(hash_of(like), same).has_value();
   }
 
+  fold_hint hint_of(const listed_region& decision, bool side) const {
+    // A condition has a region of its own, and the label of a case has not.
+    if (!has_region(decision)) return side ? fold_hint::none : fold_hint::not_a_case;
+    const code_region& text = decision.extent;
+    const std::size_t width = text.end_line == text.line ? text.end_column - text.column : 0;
+    const bool in_macro = decision.file != own_file_;
+    if (width == 1) return in_macro ? fold_hint::digit_in_macro : fold_hint::digit;
+    if (width != std::string_view(side ? "false" : "true").size()) return fold_hint::none;
+    if (side) return in_macro ? fold_hint::false_in_macro : fold_hint::false_word;
+    return in_macro ? fold_hint::true_in_macro : fold_hint::true_word;
+  }
+
   void place_branches() {
     branches.clear();
     if (decisions_.empty()) return;
@@ -179,16 +195,8 @@ class function_entry {
     for (const listed_region& each : decisions_) {
       const code_region* const place = place_of(each);
       if (place == nullptr) continue;
-      const code_region& text = each.extent;
-      fold_hint hint = fold_hint::none;
-      if (text.end_line == text.line && text.end_column == text.column + 1) {
-        hint = each.file == own_file_ ? fold_hint::digit : fold_hint::digit_in_macro;
-      }
-      // A condition has a region of its own, and the label of a case has not.
-      const bool is_case = !has_region(each);
-      add_point(branches, *place, static_cast<std::uint32_t>(is_case ? fold_hint::none : hint), each.counts[0]);
-      add_point(branches, *place, false_bit | static_cast<std::uint32_t>(is_case ? fold_hint::not_a_case : hint),
-                each.counts[1]);
+      add_point(branches, *place, static_cast<std::uint32_t>(hint_of(each, true)), each.counts[0]);
+      add_point(branches, *place, false_bit | static_cast<std::uint32_t>(hint_of(each, false)), each.counts[1]);
     }
     rank_points(branches);
   }

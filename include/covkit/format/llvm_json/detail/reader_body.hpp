@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -159,21 +160,48 @@ class parser final : public report_parser {
     }
   }
 
-  /// The branches with one hint are taken as folded only if the summary leaves out enough for all of them.
+  static constexpr auto hint_count = static_cast<std::size_t>(fold_hint::none);
+  using hint_groups = std::array<std::vector<branch*>, hint_count>;
+
+  static constexpr unsigned bit_of(std::size_t hint) noexcept { return 1U << (hint_count - 1 - hint); }
+
+  /// A bit for each hint: the likeliest ones whose branches are exactly those that the summary leaves out. If there are
+  /// no such, the likely ones that do not come to more.
+  static unsigned choose_hints(const hint_groups& groups, std::uint64_t left_out) noexcept {
+    const auto size_of = [&groups](unsigned set) {
+      std::uint64_t size = 0;
+      for (std::size_t hint = 0; hint < hint_count; ++hint) size += (set & bit_of(hint)) != 0 ? groups[hint].size() : 0;
+      return size;
+    };
+    for (unsigned set = 1U << hint_count; set-- != 0;) {
+      if (size_of(set) == left_out) return set;
+    }
+    unsigned set = 0;
+    for (std::size_t hint = 0; hint <= static_cast<std::size_t>(fold_hint::digit); ++hint) {
+      if (size_of(set | bit_of(hint)) <= left_out) set |= bit_of(hint);
+    }
+    return set;
+  }
+
   void mark_folded(const std::vector<point>& all, const source& file) {
-    std::vector<branch>& keys = builder_access::data(builder_).branches.keys;
     std::uint64_t found = all.size();
-    for (const fold_hint hint : {fold_hint::not_a_case, fold_hint::digit_in_macro, fold_hint::digit}) {
-      std::vector<branch*> fitting;
+    if (found > *file.branch_total) {
+      std::vector<branch>& keys = builder_access::data(builder_).branches.keys;
+      hint_groups groups;
       for (std::size_t i = 0; i < all.size(); ++i) {
-        if (all[i].count != 0 || static_cast<fold_hint>(all[i].extent.index & hint_bits) != hint) continue;
+        const std::size_t hint = all[i].extent.index & hint_bits;
+        if (all[i].count != 0 || hint == hint_count) continue;
+        std::vector<branch*>& fitting = groups[hint];
         const bool other_side_fits =
             !fitting.empty() && fitting.back()->line == keys[i].line && fitting.back()->block == keys[i].block;
         if (!other_side_fits) fitting.push_back(&keys[i]);
       }
-      if (found - fitting.size() < *file.branch_total) continue;
-      for (branch* const each : fitting) each->folded = true;
-      found -= fitting.size();
+      const unsigned chosen = choose_hints(groups, found - *file.branch_total);
+      for (std::size_t hint = 0; hint < hint_count; ++hint) {
+        if ((chosen & bit_of(hint)) == 0) continue;
+        for (branch* const each : groups[hint]) each->folded = true;
+        found -= groups[hint].size();
+      }
     }
     if (found == *file.branch_total) return;
     warn(json_.options().on_warning, warning_kind::totals_differ,
