@@ -20,7 +20,16 @@ using instances::rank_points;
 
 /// Why llvm-cov may have left a branch out of its totals. The export says only how many it left out.
 /// All but the first come from the width of the condition's text, and the likelier ones are first.
-enum class fold_hint : std::uint8_t { not_a_case, digit_in_macro, false_in_macro, digit, true_in_macro, true_word, false_word, none };
+enum class fold_hint : std::uint8_t {
+  not_a_case,
+  digit_in_macro,
+  false_in_macro,
+  digit,
+  true_in_macro,
+  true_word,
+  false_word,
+  none
+};
 
 /// What the index of a branch's point holds below its rank.
 inline constexpr std::uint32_t hint_bits = 7;

@@ -141,12 +141,21 @@ class coverage_lister {
     }
     loose_regions_ += deal(regions, functions, &listed_function::regions);
     deal(two_way_branches(file.branches), functions, &listed_function::branches);
+    listed_region lead;
     for (keyed_function& each : functions) {
-      // The first region says where a function is. If it has none there, a gap does so, which is in no total.
+      // The first region says where a function is, and llvm2lcov wants that the same for all its instances. If it has
+      // none there, a gap does so, which is in no total.
       const auto start = start_of(each.key);
-      if (each.regions.empty() || std::pair(each.regions[0].line, each.regions[0].column) != start) {
-        const code_region whole{start.first, start.second, each.key.end_line, end_of_line};
-        each.regions.insert(each.regions.begin(), as_listed(whole, listed_kind::gap, each.count));
+      const auto is_at_start = [start](const listed_region& at) { return std::pair(at.line, at.column) == start; };
+      const auto add_gap = [&each, start](std::uint32_t end_line, std::uint32_t end_column) {
+        const code_region extent{start.first, start.second, end_line, end_column};
+        each.regions.insert(each.regions.begin(), as_listed(extent, listed_kind::gap, each.count));
+      };
+      if (!each.regions.empty() && is_at_start(each.regions[0])) {
+        lead = each.regions[0];
+      } else {
+        add_gap(each.key.end_line, end_of_line);
+        if (is_at_start(lead)) add_gap(lead.end_line, lead.end_column);
       }
       printer_.add(each);
     }
