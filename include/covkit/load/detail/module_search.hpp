@@ -66,7 +66,7 @@ class go_finder {
 
   std::optional<std::string> find(std::string_view recorded) {
     if (!std::exchange(looked_around_, true)) add_near_modules();
-    if (const match near = best_match(recorded); near.exists) return near.path;
+    if (const match near = best_match(recorded); near.exists && near.rival.empty()) return near.path;
     if (!std::exchange(searched_, true)) add_other_modules();
     const match best = best_match(recorded);
     if (best.rival.empty()) return best.path;

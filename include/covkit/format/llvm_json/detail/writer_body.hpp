@@ -127,6 +127,7 @@ class coverage_lister {
 
   void add_functions(const file_view& file) {
     std::vector<keyed_function> functions;
+    functions.reserve(file.functions.size());
     for (std::size_t i = 0; i < file.functions.size(); ++i) {
       const function& key = file.functions.keys[i];
       functions.push_back({{key.name, as_exported(file.functions.counts[i]), {file.path}}, key});
