@@ -39,12 +39,12 @@ void resolve_coverage_mapping(benchmark::State& state) {
   }
   const covkit::profile profile = merger.take();
   while (state.KeepRunning()) {
-    covkit::llvm::coverage_reader files(*mapping, profile);
+    covkit::llvm::coverage_reader files(*mapping, profile, {.regions = state.range(0) != 0});
     for (auto file = files.next(); file && *file != nullptr; file = files.next()) benchmark::DoNotOptimize(*file);
   }
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(mapping->size()));
 }
-BENCHMARK(resolve_coverage_mapping);
+BENCHMARK(resolve_coverage_mapping)->ArgName("regions")->Arg(0)->Arg(1);
 
 struct workload {
   std::string binary_name;

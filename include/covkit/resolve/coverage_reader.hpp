@@ -1,4 +1,4 @@
-// Joins coverage mappings with a profile, and yields lines, functions, branches and MC/DC conditions,
+// Joins coverage mappings with a profile, and yields lines, functions, branches, MC/DC conditions and regions,
 // one source file per call to next() or next_if(), in the order of the paths. To ask more than once, or to pair raw
 // profiles with their programs, use llvm::resolver.
 //

@@ -16,6 +16,8 @@ struct resolve_options {
   /// warning_kind::broken_decision.
   warning_handler on_warning = {};
   covkit::limits limits = {};
+  /// False spares a coverage_reader the work of finding regions, for which a tracefile has no record.
+  bool regions = true;
 };
 
 /// The members mean what those of load_options do.

@@ -34,9 +34,10 @@ inline grade grade_of_risk(double risk) noexcept { return risk > 30 ? grade::low
 
 /// Without its parameters and template arguments.
 inline std::string name_as_written(const function& key) {
-  const std::string name = demangle(key.name);
-  return name != without_file_prefix(key.name) && contains(name, "(") && !name.starts_with('<') ? short_name(name)
-                                                                                                : name;
+  std::string name = demangle(key.name);
+  if (name == without_file_prefix(key.name)) return name;
+  const bool is_cpp = contains(name, "(") && !contains(name, "::<") && !name.starts_with('<');
+  return is_cpp ? short_name(name) : without_generic_arguments(name);
 }
 
 inline double highest_risk(const compared_file& file) {

@@ -1,4 +1,4 @@
-// The name that all instances of a C++ function share.
+// The name that all instances of a function share.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <covkit/core/detail/text.hpp>
+#include <covkit/model/detail/plain_names.hpp>
 
 namespace covkit::detail::reports {
 
@@ -60,6 +61,17 @@ inline std::string short_name(std::string_view demangled) {
     }
   }
   return out.empty() ? std::string(demangled) : out;
+}
+
+/// Rust's "app::larger::<u8>::{closure#0}" is "app::larger::{closure#0}".
+inline std::string without_generic_arguments(std::string_view demangled) {
+  std::string out;
+  for (std::size_t at = 0; (at = demangled.find("::<")) != std::string_view::npos;) {
+    const std::size_t group = names::bracket_size(demangled.substr(at + 2));
+    out += demangled.substr(0, demangled.substr(at).starts_with("::<impl ") ? at + 2 + group : at);
+    demangled.remove_prefix(at + 2 + group);
+  }
+  return out.append(demangled);
 }
 
 }  // namespace covkit::detail::reports
