@@ -41,8 +41,9 @@ covkit::result<void> convert(const std::string& output, const std::string& progr
   if (!profile) return profile.error();
 
   return covkit::write_file(output, [&](covkit::output_ref out) {
-    return covkit::copy(covkit::llvm::coverage_reader(*mapping, *profile, {.on_warning = print_warning, .regions = false}),
-                        covkit::lcov::writer(out));
+    return covkit::copy(
+        covkit::llvm::coverage_reader(*mapping, *profile, {.on_warning = print_warning, .regions = false}),
+        covkit::lcov::writer(out));
   });
 }
 

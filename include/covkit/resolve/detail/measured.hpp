@@ -79,7 +79,9 @@ inline std::shared_ptr<const measured> measure_plainly(std::span<const llvm::map
                                                        llvm::resolve_options options) {
   const auto counts = measure_nothing(std::make_shared<const prepared>(
       program{.host = {mappings.begin(), mappings.end()}},
-      llvm::resolver_options{.limits = options.limits, .on_warning = std::move(options.on_warning), .regions = options.regions}, crew()));
+      llvm::resolver_options{
+          .limits = options.limits, .on_warning = std::move(options.on_warning), .regions = options.regions},
+      crew()));
   counts->pools.front().shared = *counter_table::read(from.read(), [](const profile_record&) {});
   return counts;
 }
