@@ -1,7 +1,7 @@
 // Differential coverage: what a change gained and lost. A comparison is also what reports are written from.
 //
-// A comparison keeps its coverage alive and owes nothing to the base or the patch. Test names are summed.
-// Files that only the base has are in no category, as in lcov.
+// A comparison keeps its coverage alive and owes nothing to the base or the patch. Test names are summed, and go
+// into the per-test index. Files that only the base has are in no category, as in lcov.
 #pragma once
 
 #include <functional>
@@ -22,8 +22,16 @@
 #include <covkit/model/category.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/patch.hpp>
+#include <covkit/model/test_set.hpp>
 
 namespace covkit {
+
+/// Lines that lost their coverage, and the tests that ran them in the base.
+struct lost_lines {
+  std::vector<std::uint32_t> lines = {};
+  /// Its numbers are those of the base's tests.
+  test_set tests = {};
+};
 
 struct compared_file {
   file_view now = {};
@@ -40,6 +48,8 @@ struct compared_file {
   /// Without unreachable points. All zeros for a file that is executed_only.
   category_totals counts = {};
   std::vector<category> regions = {};
+  /// Empty unless the base says which of several tests ran what.
+  std::vector<lost_lines> former_tests = {};
 };
 
 struct compare_options {
@@ -94,6 +104,8 @@ class comparison {
   std::span<const compared_component> components() const noexcept { return components_; }
   /// The kinds of point that the coverage has, changed or not.
   const std::set<point_kind>& kinds() const noexcept { return kinds_; }
+  /// The tests of the current coverage, which tests_of() a file's `now` refers to. Empty if it names none.
+  std::span<const std::string> tests() const noexcept { return now_.tests(); }
   const std::string& root() const noexcept { return root_; }
   bool has_base() const noexcept { return has_base_; }
   bool has_patch() const noexcept { return has_patch_; }
@@ -114,6 +126,8 @@ class comparison {
   totals base_totals_;
   std::vector<compared_component> components_;
   std::set<point_kind> kinds_;
+  /// What compared_file::former_tests borrow from.
+  detail::shared_table base_tests_;
   bool has_base_ = false;
   bool has_patch_ = false;
 };

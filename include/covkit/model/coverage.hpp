@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <covkit/core/detail/kept_span.hpp>
 #include <covkit/core/result.hpp>
+#include <covkit/model/detail/test_table.hpp>
 #include <covkit/model/file_view.hpp>
 
 namespace covkit {
@@ -21,7 +23,11 @@ namespace detail {
 /// The part of a coverage_storage that reading needs.
 struct coverage_records {
   std::vector<file_view> files;
+  /// That of every record's index. Null if there is no index.
+  shared_roster tests;
 };
+
+struct coverage_access;
 
 }  // namespace detail
 
@@ -58,6 +64,13 @@ class coverage {
     return all.subspan(static_cast<std::size_t>(first - all.begin()), static_cast<std::size_t>(last - first));
   }
 
+  /// The tests of the per-test index, sorted, with those that ran nothing. The test names of records are among them
+  /// only after index_tests().
+  std::span<const std::string> tests() const& noexcept {
+    return storage_ && storage_->tests ? std::span(storage_->tests->names) : std::span<const std::string>{};
+  }
+  std::span<const std::string> tests() const&& = delete;
+
   bool empty() const noexcept { return files().empty(); }
   reader read() const noexcept { return reader(*this); }
 
@@ -66,8 +79,18 @@ class coverage {
   detail::kept_span<file_view> find(std::string_view path) const&& noexcept { return {find(path), storage_}; }
 
  private:
+  friend struct detail::coverage_access;
+
   std::shared_ptr<const detail::coverage_records> storage_;
 };
+
+namespace detail {
+
+struct coverage_access {
+  static shared_roster roster(const coverage& of) noexcept { return of.storage_ ? of.storage_->tests : nullptr; }
+};
+
+}  // namespace detail
 
 template <>
 struct detail::temporary<coverage> : coverage {

@@ -11,6 +11,9 @@
 #include <covkit/core/version.hpp>
 
 namespace covkit {
+namespace detail {
+struct tested_points;
+}  // namespace detail
 
 /// What coverage counts. A point is one line, one function, and so on.
 enum class point_kind : std::uint8_t { lines, functions, branches, conditions, regions };
@@ -147,6 +150,8 @@ struct file_view {
   /// denominator and no part in any rate, until it is merged with one that has.
   bool executed_only = false;
   column_view<code_region> regions = {};
+  /// Which tests ran each point, for tests_of(). Null if that is not known, and in a record with a test name.
+  const detail::tested_points* tests = nullptr;
 
   bool empty() const noexcept {
     return lines.empty() && functions.empty() && branches.empty() && conditions.empty() && regions.empty();

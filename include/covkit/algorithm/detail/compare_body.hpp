@@ -22,6 +22,25 @@
 namespace covkit {
 namespace detail::differential {
 
+/// Lines that the same tests ran are one entry.
+inline std::vector<lost_lines> former_tests_of(const compared_file& file, const file_view& base,
+                                               const file_patch& change) {
+  std::vector<lost_lines> found;
+  // A tracefile often has one name for a whole suite, which tells nothing.
+  if (base.tests == nullptr || base.tests->table->roster()->names.size() < 2) return found;
+  std::map<std::size_t, std::size_t> by_set;
+  const partners now_at = find_partners(file.now.lines, base.lines, change);
+  for (std::size_t i = 0; i < now_at.size(); ++i) {
+    const std::optional<std::size_t> at = now_at[i];
+    const test_set tests = tests_of(base, point_kind::lines, i);
+    if (!at || file.lines[*at] != category::lost || tests.empty()) continue;
+    const auto [entry, fresh] = by_set.try_emplace(tests.id(), found.size());
+    if (fresh) found.push_back({{}, tests});
+    found[entry->second].lines.push_back(file.now.lines.keys[*at]);
+  }
+  return found;
+}
+
 inline compared_file compare_file(const file_view& now, const file_view& base, const file_patch& change,
                                   std::string_view root) {
   compared_file file{now, shown_name(root, now.path), base.path.empty() ? "" : shown_name(root, base.path),
@@ -33,6 +52,7 @@ inline compared_file compare_file(const file_view& now, const file_view& base, c
   categorize(written.view(), group_functions_like(base.functions, now.functions, written).view(), change,
              file.counts.functions);
   if (now.executed_only) file.counts = {};
+  file.former_tests = former_tests_of(file, base, change);
   return file;
 }
 
@@ -40,11 +60,11 @@ inline compared_file compare_file(const file_view& now, const file_view& base, c
 inline result<coverage> one_record_each(const coverage& data, std::string_view root) {
   std::map<std::string, std::string_view> spellings;
   for (const file_view& file : data.files()) spellings.emplace(comparable_path(root, file.path), file.path);
-  if (spellings.size() == data.files().size()) return forget_test_names(data);
+  const coverage indexed = index_tests(data);
+  if (spellings.size() == indexed.files().size()) return indexed;
   merger sum;
-  for (file_view file : data.files()) {
+  for (file_view file : indexed.files()) {
     file.path = spellings.at(comparable_path(root, file.path));
-    file.test_name = {};
     COVKIT_TRY(sum.put(file));
   }
   return sum.take();
@@ -131,7 +151,7 @@ inline void explain_pairing(const patch_scope& scope, std::span<const changed_fi
 COVKIT_API comparison::comparison(const coverage& data, std::string root) : root_(std::move(root)) {
   // Two spellings whose checksums conflict are not one file after all, so they keep a row each.
   const result<coverage> united = detail::differential::one_record_each(data, root_);
-  now_ = united ? *united : forget_test_names(data);
+  now_ = united ? *united : index_tests(data);
   for (const file_view& file : now_.files()) add(detail::differential::compare_file(file, {}, {}, root_));
   for (const file_view& file : now_.files()) detail::note_kinds(file, kinds_);
 }
@@ -166,6 +186,7 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
     const totals figures = summarize(file);
     compared.base_totals_ += figures;
     components.add_base(file.path, figures);
+    if (file.tests != nullptr) compared.base_tests_ = file.tests->table;
   }
   differential::base_files bases(base, options.root);
   for (const file_view& file : compared.now_.files()) {

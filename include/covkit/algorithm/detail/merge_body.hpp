@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <covkit/algorithm/detail/merged_files.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/warning_log.hpp>
+#include <covkit/model/detail/shared_tests.hpp>
 
 namespace covkit {
 
@@ -22,6 +24,7 @@ COVKIT_API result<void> merger::put(const file_view& file) { return files().put(
 
 COVKIT_API result<void> merger::add(const coverage& input) {
   for (const file_view& file : input.files()) COVKIT_TRY(files().check(file));
+  files().add_tests(detail::coverage_access::roster(input));
   return feed(input.read(), *this);
 }
 
@@ -65,9 +68,8 @@ COVKIT_API result<coverage> merge(std::span<const coverage> parts, const merge_o
   sums.reserve(workers.threads);
   for (std::size_t i = 0; i < workers.threads; ++i) sums.emplace_back(warnings.handler());
   std::vector<result<void>> outcomes(parts.size());
-  detail::parallel_for(parts.size(), workers, [&](std::size_t part, std::size_t worker) {
-    outcomes[part] = feed(parts[part].read(), sums[worker]);
-  });
+  detail::parallel_for(parts.size(), workers,
+                       [&](std::size_t part, std::size_t worker) { outcomes[part] = sums[worker].add(parts[part]); });
   for (const result<void>& outcome : outcomes) COVKIT_TRY(outcome);
   std::vector<merger*> all(sums.size());
   for (std::size_t i = 0; i < sums.size(); ++i) all[i] = &sums[i];
@@ -79,16 +81,35 @@ COVKIT_API result<coverage> merge(std::span<const coverage> parts, const merge_o
 COVKIT_API coverage with_test_name(const coverage& data, std::string_view name, const warning_handler& on_warning) {
   const auto files = data.files();
   if (std::all_of(files.begin(), files.end(), [&](const file_view& file) { return file.test_name == name; })) {
-    return data;
+    return detail::without_tests(data);
   }
   merger sum(on_warning);
   for (file_view file : files) {
     file.test_name = name;
+    file.tests = nullptr;
     static_cast<void>(sum.put(file));  // The records of one coverage agree on revisions.
   }
   return sum.take();
 }
 
 COVKIT_API coverage forget_test_names(const coverage& data) { return with_test_name(data, {}); }
+
+COVKIT_API coverage index_tests(const coverage& data) {
+  const auto files = data.files();
+  if (std::all_of(files.begin(), files.end(), [](const file_view& file) { return file.test_name.empty(); }))
+    return data;
+  detail::merged_files sum;
+  sum.add_tests(detail::coverage_access::roster(data));
+  std::unordered_map<std::string_view, detail::tested_points> tests;
+  for (file_view file : files) {
+    if (const std::string_view name = std::exchange(file.test_name, {}); !name.empty()) {
+      const auto [at, fresh] = tests.try_emplace(name);
+      if (fresh) at->second = detail::all_of_one_test(name);
+      file.tests = &at->second;
+    }
+    static_cast<void>(sum.put(file, {}));  // The records of one coverage agree on revisions.
+  }
+  return std::move(sum).take({}, {});
+}
 
 }  // namespace covkit

@@ -24,8 +24,9 @@ class merged_files {
 
   result<void> put(const file_view& file, const warning_handler& on_warning) {
     COVKIT_TRY(check_sizes(file));
+    if (!file.empty()) COVKIT_TRY(revisions_.check(file));
+    if (file.tests != nullptr) add_tests(file.tests->table->roster());
     if (file.empty()) return {};
-    COVKIT_TRY(revisions_.check(file));
     auto at = find_or_note(file);
     if (!at) {
       at = files_.size();
@@ -35,22 +36,25 @@ class merged_files {
     return {};
   }
 
+  /// Also those that ran nothing.
+  void add_tests(const shared_roster& tests) { rosters_.add(tests); }
+
   /// Adds all or nothing.
   result<void> absorb(merged_files other, const warning_handler& on_warning) {
     for (const merged_file& file : other.files_) COVKIT_TRY(check(file.about()));
-    for (merged_file& file : other.files_) {
-      const file_view about = file.about();
-      COVKIT_TRY(put(std::move(file).take(on_warning).view(about), on_warning));
-    }
+    std::optional<test_table_builder> sets = other.start_sets();
+    rosters_.add(other.rosters_);
+    for (merged_file& file : other.files_) COVKIT_TRY(put_sum(std::move(file), sets, on_warning));
     return {};
   }
 
   /// With text of its own.
   merged_files copy() const {
     merged_files twin;
-    for (const merged_file& file : files_) {
-      static_cast<void>(twin.put(merged_file(file).take({}).view(file.about()), {}));  // These agree on revisions.
-    }
+    twin.rosters_ = rosters_;
+    std::optional<test_table_builder> sets = start_sets();
+    for (const merged_file& file : files_)
+      static_cast<void>(twin.put_sum(file, sets, {}));  // These agree on revisions.
     return twin;
   }
 
@@ -59,6 +63,8 @@ class merged_files {
     auto storage = std::make_shared<coverage_storage>();
     storage->data.resize(files_.size());
     storage->files.resize(files_.size());
+    std::vector<std::shared_ptr<test_sum>> indexes;
+    for (const merged_file& file : files_) indexes.push_back(file.tests());
     // The largest go first, so that no thread is left with one at the end.
     std::vector<std::pair<std::size_t, std::size_t>> by_size(files_.size());
     for (std::size_t i = 0; i < by_size.size(); ++i) by_size[i] = {files_[i].function_count(), i};
@@ -78,6 +84,14 @@ class merged_files {
       if (storage->data[i].functions.fold_neighbours()) warn_saturated(on_warning, about.path);
       storage->files[i] = storage->data[i].view(about);
     });
+    if (std::optional<test_table_builder> sets = start_sets()) {
+      storage->tests = sets->table()->roster();
+      for (std::size_t i = 0; i < indexes.size(); ++i) {
+        if (!indexes[i]) continue;
+        file_view& file = storage->files[i];
+        file.tests = storage->marks.emplace_back(std::exchange(indexes[i], {})->finish(file, *sets)).index();
+      }
+    }
     std::sort(storage->files.begin(), storage->files.end(), [](const file_view& a, const file_view& b) {
       return std::tie(a.path, a.test_name) < std::tie(b.path, b.test_name);
     });
@@ -87,6 +101,10 @@ class merged_files {
 
   /// As absorb() and take(), but in parallel and with no copy of any text.
   result<coverage> take_with(merged_files other, const crew& workers, const warning_handler& on_warning) && {
+    if (!rosters_.empty() || !other.rosters_.empty()) {
+      COVKIT_TRY(absorb(std::move(other), on_warning));
+      return std::move(*this).take(workers, on_warning);
+    }
     text_.adopt(std::move(other.text_));
     std::vector<merged_file*> twins(files_.size());
     for (merged_file& file : other.files_) {
@@ -102,6 +120,23 @@ class merged_files {
   }
 
  private:
+  /// Nothing if there is no per-test index.
+  std::optional<test_table_builder> start_sets() const {
+    if (rosters_.empty()) return std::nullopt;
+    return test_table_builder(rosters_.united());
+  }
+
+  /// `sets` is from the object that the file was in.
+  result<void> put_sum(merged_file file, std::optional<test_table_builder>& sets, const warning_handler& on_warning) {
+    const file_view about = file.about();
+    const std::shared_ptr<test_sum> tests = file.tests();
+    const columns sums = std::move(file).take(on_warning);
+    file_view whole = sums.view(about);
+    std::optional<test_marks> marks;
+    if (tests) whole.tests = marks.emplace(tests->finish(whole, *sets)).index();
+    return put(whole, on_warning);
+  }
+
   static result<void> check_sizes(const file_view& file) {
     std::string_view uneven;
     for_each_kind([&](auto kind) {
@@ -123,6 +158,7 @@ class merged_files {
   hash_index index_;
   text_pool text_;
   revision_register revisions_;
+  roster_union rosters_;
 };
 
 }  // namespace covkit::detail

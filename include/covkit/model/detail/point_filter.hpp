@@ -42,7 +42,10 @@ file_view keep_points(const file_view& file, columns& kept, Keeps&& keeps) {
 /// loses no point. Records that become empty are left out.
 class coverage_subset {
  public:
-  explicit coverage_subset(const coverage& whole) { parts_->whole = whole; }
+  explicit coverage_subset(const coverage& whole) {
+    parts_->whole = whole;
+    parts_->storage.tests = coverage_access::roster(whole);
+  }
 
   void add(const file_view& file) {
     if (!file.empty()) parts_->storage.files.push_back(file);

@@ -45,11 +45,11 @@ constexpr auto fields_of(Key& key) noexcept {
   }
 }
 
-/// What a record's head holds of a file_view. Its other members are tables.
+/// What a record's head holds of a file_view. Its other members are tables, and the per-test index.
 template <class View>
 constexpr auto facts_of(View& file) noexcept {
-  auto& [path, test_name, revision, lines, functions, branches, conditions, checksums, dialect, executed_only,
-         regions] = file;
+  auto& [path, test_name, revision, lines, functions, branches, conditions, checksums, dialect, executed_only, regions,
+         tests] = file;
   return std::tie(path, test_name, revision, dialect, executed_only);
 }
 

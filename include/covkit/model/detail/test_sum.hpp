@@ -1,0 +1,163 @@
+// Who ran each point of one source file, gathered record by record.
+//
+// Points with the same history share one node of a tree, and a record only moves the points that it ran to a child. So
+// a test costs a few bytes for each group of points that it tells apart, and no set is spelled out before the end.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <unordered_map>
+#include <vector>
+
+#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/string_arena.hpp>
+#include <covkit/model/detail/test_marks.hpp>
+#include <covkit/model/detail/test_table_builder.hpp>
+
+namespace covkit::detail {
+
+/// The node of each point of one kind that has run.
+template <class Key>
+class point_nodes {
+ public:
+  /// A point that is new starts at the root, which is 0.
+  std::uint32_t& operator[](const Key& key) {
+    // Records list their points in much the same order.
+    if (next_ < keys_.size() && same_identity(keys_[next_], key)) return nodes_[next_++];
+    const std::uint64_t hash = hash_of(key);
+    next_ = find(key, hash).value_or(keys_.size());
+    if (next_ == keys_.size()) {
+      index_.insert(hash, next_);
+      Key& kept = keys_.emplace_back(key);
+      if constexpr (std::is_same_v<Key, function>) kept.name = names_.keep(key.name);
+      if constexpr (requires { key.text; }) kept.text = {};
+      nodes_.push_back(0);
+    }
+    return nodes_[next_++];
+  }
+
+  std::uint32_t node_of(const Key& key) const {
+    const auto at = find(key, hash_of(key));
+    return at ? nodes_[*at] : 0;
+  }
+
+ private:
+  std::optional<std::size_t> find(const Key& key, std::uint64_t hash) const {
+    return index_.find(hash, [&](std::size_t at) { return same_identity(keys_[at], key); });
+  }
+
+  template <class... Numbers>
+  static constexpr std::uint64_t hash_numbers(Numbers... numbers) noexcept {
+    constexpr std::uint64_t odd_multiplier = 0x9e3779b97f4a7c15U;
+    std::uint64_t hash = 0;
+    ((hash = (hash + numbers) * odd_multiplier), ...);
+    return hash;
+  }
+  static std::uint64_t hash_of(std::uint32_t line) noexcept { return line; }
+  static std::uint64_t hash_of(const function& key) noexcept { return hash_bytes(key.name); }
+  static std::uint64_t hash_of(const branch& key) noexcept { return hash_numbers(key.line, key.block, key.id); }
+  static std::uint64_t hash_of(const condition& key) noexcept {
+    return hash_numbers(key.line, key.group_size, key.index, key.sense ? 1U : 0U);
+  }
+  static std::uint64_t hash_of(const code_region& key) noexcept {
+    return hash_numbers(key.line, key.column, key.end_line, key.end_column, key.index);
+  }
+
+  std::vector<Key> keys_;
+  std::vector<std::uint32_t> nodes_;
+  hash_index index_;
+  string_arena names_;
+  std::size_t next_ = 0;
+};
+
+class test_sum {
+ public:
+  /// Takes the record's own index. Without one, its points ran outside any test.
+  void add(const file_view& file) {
+    add_marked(file, file.tests == nullptr ? nullptr : file.tests->table,
+               [&](auto kind, std::size_t i) { return mark_at(file, kind, i); });
+  }
+
+  /// All points that ran get this mark. The table need not have its sets before finish().
+  void add(const file_view& file, const shared_table& table, test_mark mark) {
+    add_marked(file, table, [mark](auto, std::size_t) { return mark; });
+  }
+
+  /// The index for `file`, which has the summed counts. A point that ran there and in no record ran outside any test.
+  test_marks finish(const file_view& file, test_table_builder& sets) const {
+    std::unordered_map<std::uint32_t, test_mark> known{{0, outside_tests}};
+    return {file, sets.table(), [&](auto kind) {
+              const auto& points = kind.of(file);
+              std::vector<test_mark> marks(points.size(), by_nobody);
+              for (std::size_t i = 0; i < marks.size(); ++i) {
+                if (points.counts[i] == 0) continue;
+                const auto [at, fresh] = known.try_emplace(kind.of(points_).node_of(points.keys[i]));
+                if (fresh) at->second = spell_out(at->first, sets);
+                marks[i] = at->second;
+              }
+              return marks;
+            }};
+  }
+
+ private:
+  /// Stands for its parent's tests and those of one member.
+  struct node {
+    std::uint32_t parent = 0;
+    std::uint32_t member = 0;
+    /// The child that was made last, or 0.
+    std::uint32_t youngest = 0;
+  };
+
+  struct member {
+    const test_table* table = nullptr;
+    test_mark mark = by_nobody;
+  };
+
+  template <class MarkAt>
+  void add_marked(const file_view& file, const shared_table& table, const MarkAt& mark_of_point) {
+    if (table && (tables_.empty() || tables_.back() != table)) tables_.push_back(table);
+    std::unordered_map<test_mark, std::uint32_t> members;
+    test_mark last = by_nobody;
+    std::uint32_t current = 0;
+    for_each_kind([&](auto kind) {
+      const auto& points = kind.of(file);
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        const test_mark mark = points.counts[i] == 0 ? by_nobody : mark_of_point(kind, i);
+        if (mark == by_nobody) continue;
+        if (mark != last) {
+          const auto [at, fresh] = members.try_emplace(last = mark, static_cast<std::uint32_t>(members_.size()));
+          if (fresh) members_.push_back({table.get(), mark});
+          current = at->second;
+        }
+        std::uint32_t& place = kind.of(points_)[points.keys[i]];
+        place = child(place, current);
+      }
+    });
+  }
+
+  /// It may make a second node for one set, which costs a little memory and changes no result.
+  std::uint32_t child(std::uint32_t parent, std::uint32_t added) {
+    const std::uint32_t youngest = nodes_[parent].youngest;
+    if (youngest != 0 && nodes_[youngest].member == added) return youngest;
+    nodes_.push_back({parent, added});
+    return nodes_[parent].youngest = static_cast<std::uint32_t>(nodes_.size() - 1);
+  }
+
+  test_mark spell_out(std::uint32_t at, test_table_builder& sets) const {
+    test_mark outside = by_nobody;
+    for (; at != 0; at = nodes_[at].parent) {
+      const member& each = members_[nodes_[at].member];
+      outside |= each.mark & outside_tests;
+      if (set_of_mark(each.mark) != 0) sets.gather(*each.table, set_of_mark(each.mark));
+    }
+    return mark_of_set(sets.close_set()) | outside;
+  }
+
+  per_kind<point_nodes> points_;
+  std::vector<node> nodes_ = std::vector<node>(1);
+  std::vector<member> members_;
+  std::vector<shared_table> tables_;
+};
+
+}  // namespace covkit::detail
