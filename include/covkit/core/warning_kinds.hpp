@@ -8,6 +8,7 @@ namespace covkit::warning_kind {
 // Inputs
 inline constexpr std::string_view skipped = "skipped";
 inline constexpr std::string_view empty_input = "empty-input";
+inline constexpr std::string_view unfinished_test = "unfinished-test";
 inline constexpr std::string_view empty_folder = "empty-folder";
 inline constexpr std::string_view unknown_record = "unknown-record";
 inline constexpr std::string_view newer_version = "newer-version";

@@ -45,6 +45,9 @@ COVKIT_API std::string real_path(std::string_view path);
 COVKIT_API result<void> create_folders(std::string_view path);
 COVKIT_API result<void> remove_file(std::string_view path);
 
+/// The paths of what is directly in a folder, sorted.
+COVKIT_API result<std::vector<std::string>> list_folder(const std::string& folder);
+
 struct walk_options {
   bool recursive = true;
   /// Enter linked folders. Each real folder is still entered once, so loops end.

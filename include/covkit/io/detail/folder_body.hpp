@@ -69,6 +69,17 @@ COVKIT_API result<void> remove_file(std::string_view path) {
   return {};
 }
 
+COVKIT_API result<std::vector<std::string>> list_folder(const std::string& folder) {
+  std::vector<std::string> found;
+  std::error_code cause;
+  for (fs::directory_iterator at(native_path(folder), cause), end; !cause && at != end; at.increment(cause)) {
+    found.push_back(path_text(at->path()));
+  }
+  if (cause) return io_error(folder, "list the folder", cause);
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
 COVKIT_API result<std::vector<std::string>> find_files(const std::string& root,
                                                        const std::function<bool(std::string_view name)>& wanted,
                                                        const walk_options& options) {
