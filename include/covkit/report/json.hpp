@@ -9,7 +9,12 @@
 
 namespace covkit::json {
 
-COVKIT_API result<void> write(const comparison& data, output_ref out);
+struct write_options {
+  /// List the tests, and give each line those that ran it.
+  bool tests = false;
+};
+
+COVKIT_API result<void> write(const comparison& data, output_ref out, const write_options& options = {});
 
 }  // namespace covkit::json
 

@@ -86,6 +86,8 @@ struct save_options {
   covkit::executor executor = {};
   warning_handler on_warning = {};
   progress_handler on_progress = {};
+  /// In JSON, give the tests that ran each line.
+  bool show_tests = false;
 };
 
 struct planned_output {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -18,7 +19,8 @@ namespace covkit::detail::reports {
 
 class json_writer {
  public:
-  json_writer(const comparison& data, output_ref out) : data_(data), out_(out) {}
+  json_writer(const comparison& data, output_ref out, const json::write_options& options)
+      : data_(data), out_(out), options_(options) {}
 
   result<void> run() {
     out_ << R"({"schema":"covkit-coverage","version":1)";
@@ -28,6 +30,7 @@ class json_writer {
     put_totals(data_.counts(), &data_.base_totals());
     put_changed_files();
     put_components();
+    if (options_.tests) put_list(",\n\"tests\":", data_.tests());
     out_ << ",\n\"files\":[";
     for (const compared_file& file : data_.files()) {
       out_ << (&file == data_.files().data() ? "\n" : ",\n");
@@ -43,6 +46,28 @@ class json_writer {
   void text(std::string_view key, std::string_view value) { out_ << ",\"" << key << "\":" << json_string(value); }
   void optional_text(std::string_view key, std::string_view value) {
     if (!value.empty()) text(key, value);
+  }
+
+  /// Of names or of numbers.
+  void put_list(std::string_view before, const auto& items) {
+    out_ << before << '[';
+    for (const auto& item : items) {
+      if (&item != items.data()) out_ << ',';
+      if constexpr (std::is_integral_v<std::remove_cvref_t<decltype(item)>>) {
+        out_ << std::uint64_t{item};
+      } else {
+        out_ << json_string(item);
+      }
+    }
+    out_ << ']';
+  }
+
+  void put_former_tests(std::span<const lost_lines> all) {
+    for (const lost_lines& lost : all) {
+      put_list(&lost == all.data() ? R"(,"former_tests":[{"lines":)" : R"(,{"lines":)", lost.lines);
+      put_list(",\"tests\":", lost.tests.names());
+      out_ << (&lost == &all.back() ? "}]" : "}");
+    }
   }
 
   void put_tally(std::string_view key, tally points) {
@@ -123,7 +148,8 @@ class json_writer {
     optional_text("base_name", file.base_name);
     flag("executed_only", file.now.executed_only);
     put_totals(file.counts);
-    for_each_kind([&](auto kind) { put_points(kind.plural, kind.of(file.now), kind.of(file)); });
+    put_former_tests(file.former_tests);
+    for_each_kind([&](auto kind) { put_points(kind, file); });
     // With a patch alone, the file may hold just the changed parts of its functions.
     if (!file.now.executed_only && (data_.has_base() || !data_.has_patch())) put_written_functions(file.now);
     out_ << '}';
@@ -148,13 +174,17 @@ class json_writer {
     out_ << ']';
   }
 
-  template <class Key>
-  void put_points(std::string_view key, column_view<Key> column, const std::vector<category>& categories) {
-    out_ << ",\n \"" << key << "\":[";
+  template <class Kind>
+  void put_points(Kind, const compared_file& file) {
+    const auto& column = Kind::of(file.now);
+    const std::vector<category>& categories = Kind::of(file);
+    out_ << ",\n \"" << Kind::plural << "\":[";
     for (std::size_t i = 0; i < column.size(); ++i) {
       out_ << (i == 0 ? "{\"line\":" : ",{\"line\":") << line_of(column.keys[i]);
       number("count", column.counts[i]);
       put_key(column.keys[i]);
+      if (options_.tests && Kind::id == point_kind::lines)
+        put_list(",\"tests\":", tests_of(file.now, Kind::id, i).numbers());
       if (data_.has_patch()) flag("changed", is_new(categories[i]));
       if (data_.has_base() && is_counted(column.keys[i])) text("category", name_of(categories[i]).key);
       out_ << '}';
@@ -210,14 +240,15 @@ class json_writer {
 
   const comparison& data_;
   output_buffer out_;
+  json::write_options options_;
 };
 
 }  // namespace covkit::detail::reports
 
 namespace covkit::json {
 
-COVKIT_API result<void> write(const comparison& data, output_ref out) {
-  return detail::reports::json_writer(data, out).run();
+COVKIT_API result<void> write(const comparison& data, output_ref out, const write_options& options) {
+  return detail::reports::json_writer(data, out, options).run();
 }
 
 }  // namespace covkit::json

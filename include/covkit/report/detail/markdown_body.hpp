@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <covkit/core/output.hpp>
+#include <covkit/report/detail/former_tests.hpp>
 #include <covkit/report/detail/table.hpp>
 #include <covkit/report/markdown.hpp>
 
@@ -83,6 +84,9 @@ COVKIT_API result<void> write(const comparison& data, output_ref out, const writ
   for (const std::string& sentence : reports::verdict(data)) sentences += (sentences.empty() ? '\n' : ' ') + sentence;
   if (!sentences.empty()) text += sentences + '\n';
   text += reports::markdown_failures(options.failures, options.max_bytes / 4);
+  std::string tests;
+  for (const std::string& each : reports::former_tests(data, reports::markdown_code)) tests += "- " + each + '\n';
+  if (!tests.empty() && tests.size() < options.max_bytes / 4) text += '\n' + tests;
 
   const std::vector<reports::table> tables =
       reports::all_tables(data, options.rows, options.order, options.missed_lines);

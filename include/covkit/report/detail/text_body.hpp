@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <covkit/core/detail/output_buffer.hpp>
+#include <covkit/report/detail/former_tests.hpp>
 #include <covkit/report/detail/missed_text.hpp>
 #include <covkit/report/detail/table.hpp>
 #include <covkit/report/text.hpp>
@@ -222,6 +223,7 @@ COVKIT_API result<void> write(const comparison& data, output_ref out, const writ
   if (options.source) {
     for (const compared_file& file : data.files()) terminal.put_source(file, reports::is_change(data));
   }
+  terminal.put(reports::former_tests(data, reports::visible));
   terminal.put(reports::verdict(data));
   return terminal.finish();
 }

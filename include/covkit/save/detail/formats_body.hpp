@@ -96,7 +96,7 @@ inline result<void> as_github(const output_source& from, output_ref out) {
   return github::write(from.compared(), out, {from.options.failures});
 }
 inline result<void> as_json(const output_source& from, output_ref out) {
-  return covkit::json::write(from.compared(), out);
+  return covkit::json::write(from.compared(), out, {.tests = from.options.show_tests});
 }
 inline result<void> as_tsv(const output_source& from, output_ref out) {
   if (from.options.rows != table_rows::functions) return tsv::write(from.compared(), out);
