@@ -1,6 +1,7 @@
 // Coverage with every field in use, and a text of all that a coverage holds, to compare two by.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <random>
 #include <string>
@@ -8,6 +9,7 @@
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/model/file_builder.hpp>
+#include <covkit/model/test_set.hpp>
 
 #include "support/checks.hpp"
 
@@ -34,6 +36,10 @@ inline std::string every_field(const covkit::coverage& data) {
     (add_field(fields), ...);
     text += '\n';
   };
+  const auto roster = covkit::detail::coverage_access::roster(data);
+  for (std::uint32_t i = 0; i < data.tests().size(); ++i) {
+    add("test", std::string_view(data.tests()[i]), std::count(roster->incomplete.begin(), roster->incomplete.end(), i));
+  }
   for (const covkit::file_view& file : data.files()) {
     add("file", file.path, file.test_name, file.version, file.dialect, file.executed_only);
     for (std::size_t i = 0; i < file.lines.size(); ++i) add("line", file.lines.keys[i], file.lines.counts[i]);
@@ -56,6 +62,14 @@ inline std::string every_field(const covkit::coverage& data) {
       add("region", key.line, key.column, key.end_line, key.end_column, key.index, file.regions.counts[i]);
     }
     for (const covkit::line_checksum& sum : file.checksums) add("checksum", sum.line, sum.text);
+    covkit::detail::for_each_kind([&](auto kind) {
+      for (std::size_t i = 0; file.tests != nullptr && i < kind.of(file).size(); ++i) {
+        const covkit::test_set tests = covkit::tests_of(file, kind.id, i);
+        text += covkit::detail::concat(kind.singular, tests.ran_outside_tests() ? " ran 1" : " ran 0");
+        for (const std::string_view name : tests.names()) add_field(name);
+        text += '\n';
+      }
+    });
   }
   return text;
 }

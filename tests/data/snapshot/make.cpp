@@ -1,7 +1,8 @@
-// Prints a snapshot that has every field, every width of column, shared keys, shared text and every doubt.
+// Prints a snapshot that has every field, every width of column, shared keys, shared text, every doubt and tests.
 #include <cstdio>
 
 #include <covkit/format/snapshot/writer.hpp>
+#include <covkit/model/detail/test_table_builder.hpp>
 
 using namespace covkit;
 
@@ -28,9 +29,22 @@ int main() {
   const std::uint64_t nibbles[] = {15, 0, 9, 1, 2};
   const std::uint64_t bytes[] = {200, 0, 16, 1, 2};
 
+  // "idle" ran nothing, and "killed" left no data. The sets are {a}, {a, b, größe} and {b, z}.
+  const auto sets = std::make_shared<detail::test_table>(
+      detail::make_roster({"a", "b", "größe", "idle", "killed", "z"}, {"killed"}));
+  sets->add(std::vector<detail::test_run>{{0, 1}});
+  sets->add(std::vector<detail::test_run>{{0, 3}});
+  sets->add(std::vector<detail::test_run>{{1, 2}, {5, 6}});
+  const std::uint64_t line_marks[] = {0, 2, 4, 1, 7};
+  const std::uint64_t function_marks[] = {0, 4, 2, 1};
+  const std::uint64_t two_marks[] = {6, 3, 0};
+  const std::uint64_t condition_marks[] = {2, 0, 6};
+  const detail::tested_points tests{{{lines, line_marks}, {functions, function_marks}, {branches, two_marks},
+                                     {conditions, condition_marks}, {regions, two_marks}}, sets};
+
   const file_view files[] = {
       {"src/main.cpp", "", "rev 7", {lines, wide}, {functions, function_counts}, {branches, branch_counts},
-       {conditions, condition_counts}, checksums, tracefile_dialect::lcov2_2, false, {regions, region_counts}},
+       {conditions, condition_counts}, checksums, tracefile_dialect::lcov2_2, false, {regions, region_counts}, &tests},
       {.path = "/usr/include/a.h", .test_name = "first", .lines = {lines, zeros}},
       {.path = "/usr/include/a.h", .test_name = "second", .lines = {lines, nibbles}},
       {.path = "C:\\ran.c", .lines = {lines, bytes}, .dialect = tracefile_dialect::lcov2_0, .executed_only = true}};

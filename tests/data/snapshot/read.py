@@ -39,6 +39,9 @@ class Section:
         packed = self.number((rows * bits + 7) // 8)
         return [(packed >> (row * bits)) % (1 << bits) for row in range(rows)]
 
+    def numbers(self):
+        return self.column(self.number(4))
+
 
 def show(label, *fields):
     print(label, *(f'"{field.decode()}"' if isinstance(field, bytes) else field for field in fields))
@@ -51,6 +54,21 @@ sections = dict(header.reference() for _ in range(section_count))
 assert xxh64(data[:header.at]) == header.number(8) and file_size == len(data)
 for _ in range(sections[4].number(4) if 4 in sections else 0):
     print("doubt", sections[4].text().decode())
+
+sets = [[]]
+if tests := sections.get(5):
+    names = [tests.text() for _ in range(tests.number(4))]
+    incomplete, sizes, gaps = tests.numbers(), tests.numbers(), tests.numbers()
+    runs = zip(gaps, tests.column(len(gaps)))
+    for number, test in enumerate(names):
+        show("test", test, int(number in incomplete))
+    for run_count in sizes:
+        sets.append([])
+        end = 0
+        for _ in range(run_count):
+            gap, length = next(runs)
+            end += gap + length
+            sets[-1] += names[end - length:end]
 
 for _ in range(record_count):
     head = header.reference()[1]
@@ -75,3 +93,7 @@ for _ in range(record_count):
     for name, columns in tables.items():
         for row in zip(*columns):
             show(name, *row)
+    for name, columns in tables.items():
+        if 6 in parts and name != "checksum":
+            for mark in parts[6].column(len(columns[0])):
+                show(f"{name} ran", mark % 2, *sets[mark // 2])

@@ -7,6 +7,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,6 +15,7 @@
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/stream.hpp>
 #include <covkit/format/snapshot/detail/record_decoder.hpp>
+#include <covkit/format/snapshot/detail/test_decoder.hpp>
 
 namespace covkit::snapshot {
 
@@ -42,7 +44,9 @@ class reader {
       }
       if (!wanted(head->path)) continue;
       if (const result<void> read = decoder_.start(*archive_, *head); !read) return fail(read.error());
-      return &decoder_.finish();
+      record_ = decoder_.finish();
+      if (const result<void> read = add_tests(*head); !read) return fail(read.error());
+      return &record_;
     }
     return nullptr;
   }
@@ -64,6 +68,16 @@ class reader {
   }
 
  private:
+  result<void> add_tests(const detail::snapshots::record_head& head) {
+    if (!head.has_marks()) return {};
+    if (!tests_) {
+      COVKIT_ASSIGN(tests_, detail::snapshots::read_tests(*archive_));
+    }
+    COVKIT_ASSIGN(marks_, detail::snapshots::read_marks(*archive_, head, record_, tests_));
+    record_.tests = marks_->index();
+    return {};
+  }
+
   error fail(error cause) {
     archive_ = cause;
     return cause;
@@ -74,6 +88,9 @@ class reader {
   std::size_t end_;
   std::string_view last_path_;
   detail::snapshots::record_decoder decoder_;
+  file_view record_;
+  detail::shared_table tests_;
+  std::optional<detail::test_marks> marks_;
 };
 
 }  // namespace covkit::snapshot

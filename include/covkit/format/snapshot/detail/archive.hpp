@@ -28,6 +28,10 @@ struct record_head {
   bool executed_only = false;
   section_ref keys = {};
   section_ref counts = {};
+  /// Of no kind if no test ran any of its points.
+  section_ref marks = {};
+
+  bool has_marks() const noexcept { return marks.kind == section_kind::marks; }
 
   auto facts() const noexcept { return std::tie(path, test_name, version, dialect, executed_only); }
 };
@@ -43,6 +47,9 @@ class archive {
 
   std::size_t record_count() const noexcept { return index_.size() / section_ref::stored_size; }
 
+  /// Of no kind if the snapshot has no per-test index.
+  const section_ref& tests() const noexcept { return tests_; }
+
   result<record_head> head(std::size_t index) const {
     cursor entry(index_.substr(index * section_ref::stored_size));
     const section_ref place = section_ref::read(entry);
@@ -56,8 +63,10 @@ class archive {
     const std::uint8_t dialect = in.u8();
     const std::uint8_t executed_only = in.u8();
     for (std::string_view* text : {&found.path, &found.test_name, &found.version}) *text = in.bytes(in.u32());
-    COVKIT_TRY(
-        read_directory(in, sections, {{section_kind::keys, &found.keys}, {section_kind::counts, &found.counts}}));
+    COVKIT_TRY(read_directory(in, sections,
+                              {{section_kind::keys, &found.keys},
+                               {section_kind::counts, &found.counts},
+                               {section_kind::marks, &found.marks}}));
     if (!is_used_up(in) || dialect > largest<tracefile_dialect> || executed_only > 1 ||
         found.keys.kind != section_kind::keys || found.counts.kind != section_kind::counts) {
       return damaged("the head of a record breaks the layout", place.offset);
@@ -154,7 +163,8 @@ class archive {
     index_ = in.array(records, section_ref::stored_size);
     if (!in.ok()) return damaged("the index lies outside the file", index_offset_);
     section_ref stored_doubts;
-    COVKIT_TRY(read_directory(directory, sections, {{section_kind::doubts, &stored_doubts}}));
+    COVKIT_TRY(
+        read_directory(directory, sections, {{section_kind::doubts, &stored_doubts}, {section_kind::tests, &tests_}}));
     return stored_doubts.kind == section_kind::doubts ? repeat_doubts(stored_doubts) : result<void>();
   }
 
@@ -195,6 +205,7 @@ class archive {
   std::string_view bytes_;
   read_options options_;
   std::string_view index_;
+  section_ref tests_;
   std::uint64_t index_offset_ = 0;
   std::shared_ptr<std::atomic<std::uint64_t>> expanded_ = std::make_shared<std::atomic<std::uint64_t>>(0);
 };

@@ -23,7 +23,7 @@ inline constexpr std::uint64_t fixed_header_size = 32;
 /// Sections are padded to a multiple of this, so that the columns of a mapped file are aligned.
 inline constexpr std::uint64_t section_alignment = 8;
 
-enum class section_kind : std::uint16_t { record = 1, keys = 2, counts = 3, doubts = 4 };
+enum class section_kind : std::uint16_t { record = 1, keys = 2, counts = 3, doubts = 4, tests = 5, marks = 6 };
 
 /// The flag of a section that a reader may pass over if it does not know the kind.
 inline constexpr std::uint16_t may_skip = 1;

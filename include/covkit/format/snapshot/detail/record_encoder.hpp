@@ -15,6 +15,7 @@
 #include <covkit/format/snapshot/detail/layout.hpp>
 #include <covkit/format/snapshot/detail/packed_column.hpp>
 #include <covkit/model/detail/function_order.hpp>
+#include <covkit/model/detail/test_marks.hpp>
 
 namespace covkit::detail::snapshots {
 
@@ -37,6 +38,10 @@ struct packed_record {
   bool executed_only = false;
   packed_section keys;
   packed_section counts;
+  /// The record's per-test index, if it has one. It is packed last, when the sets of all records are known.
+  shared_table tests;
+  per_kind<mark_column> own_marks;
+  packed_section marks;
   /// What reading the keys counts for against limits::inflation_ratio.
   std::uint64_t expansion = 0;
 };
@@ -56,6 +61,10 @@ class record_encoder {
     std::tie(record.path, record.test_name, record.version, record.dialect, record.executed_only) = facts_of(file);
     encoder.pack_keys(file);
     encoder.pack_counts(file);
+    if (file.tests != nullptr && file.test_name.empty()) {
+      record.tests = file.tests->table;
+      for_each_kind([&](auto kind) { kind.of(record.own_marks) = marks_of(file, kind); });
+    }
     return std::move(record);
   }
 

@@ -1,7 +1,7 @@
 // The definitions for writer.hpp: packed records are put in order, given their places, and written.
 //
-// The file has the header, the index, all heads, all counts and then all keys. Listing files, or adding counts, thus
-// reads one short run of pages.
+// The file has the header, the index, all heads, all counts, all keys and then the per-test index. Listing files, or
+// adding counts, thus reads one short run of pages.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,7 @@
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/format/snapshot/detail/record_encoder.hpp>
+#include <covkit/format/snapshot/detail/test_encoder.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 
 namespace covkit {
@@ -28,10 +29,10 @@ class section_run {
   explicit section_run(std::uint64_t start) noexcept : end_(start) {}
 
   /// The section must stay where it is until it has been written.
-  section_ref add(section_kind kind, const packed_section& section) {
+  section_ref add(section_kind kind, const packed_section& section, std::uint16_t flags = 0) {
     sections_.push_back(&section);
     const std::uint64_t offset = std::exchange(end_, end_ + section.bytes.size());
-    return {kind, 0, static_cast<std::uint32_t>(section.bytes.size()), offset, section.checksum};
+    return {kind, flags, static_cast<std::uint32_t>(section.bytes.size()), offset, section.checksum};
   }
 
   std::uint64_t end() const noexcept { return end_; }
@@ -70,6 +71,7 @@ inline packed_section pack_doubts(std::span<const warning> warnings) {
 }
 
 inline packed_section pack_head(const packed_record& record, std::span<const section_ref> parts) {
+  if (record.marks.bytes.empty()) parts = parts.first(parts.size() - 1);
   packed_section head;
   append_word(head.bytes, static_cast<std::uint16_t>(parts.size()));
   append_word(head.bytes, static_cast<std::uint8_t>(record.dialect));
@@ -80,8 +82,8 @@ inline packed_section pack_head(const packed_record& record, std::span<const sec
   return head;
 }
 
-/// The places of one record's keys and counts.
-using record_parts = std::array<section_ref, 2>;
+/// The places of one record's keys, counts and marks.
+using record_parts = std::array<section_ref, 3>;
 
 /// The records of a file under several test names mostly have the same keys, which are then stored once. Now and then
 /// they are stored again, so that the file stays well within the default limits::inflation_ratio.
@@ -102,8 +104,8 @@ inline void place_keys(std::span<const packed_record> records, section_run& run,
   }
 }
 
-inline result<void> write_records(std::vector<packed_record> records, output_ref out,
-                                  std::span<const warning> warnings) {
+inline result<void> write_records(std::vector<packed_record> records, output_ref out, std::span<const warning> warnings,
+                                  const shared_roster& tests = {}) {
   const auto order_of = [](const packed_record& each) {
     return std::tie(each.path, each.test_name, each.version, each.dialect, each.executed_only, each.keys.bytes,
                     each.counts.bytes);
@@ -112,11 +114,12 @@ inline result<void> write_records(std::vector<packed_record> records, output_ref
   if (!std::is_sorted(records.begin(), records.end(), earlier)) std::sort(records.begin(), records.end(), earlier);
 
   const packed_section stored_doubts = pack_doubts(warnings);
-  const std::uint32_t top_sections = stored_doubts.bytes.empty() ? 0 : 1;
+  const packed_section stored_tests = pack_tests(records, tests);
+  const std::uint32_t top_sections = (stored_doubts.bytes.empty() ? 0U : 1U) + (stored_tests.bytes.empty() ? 0U : 1U);
   section_run front(fixed_header_size + sizeof(std::uint64_t) +
                     (top_sections + records.size()) * section_ref::stored_size);
   std::string directory;
-  if (top_sections != 0) front.add(section_kind::doubts, stored_doubts).append_to(directory);
+  if (!stored_doubts.bytes.empty()) front.add(section_kind::doubts, stored_doubts).append_to(directory);
 
   // A head names the places of its parts, which come after all heads. Its size does not depend on them.
   std::vector<record_parts> parts(records.size());
@@ -125,6 +128,10 @@ inline result<void> write_records(std::vector<packed_record> records, output_ref
   section_run back(front.end() + heads_size);
   for (std::size_t i = 0; i < records.size(); ++i) parts[i][1] = back.add(section_kind::counts, records[i].counts);
   place_keys(records, back, parts);
+  if (!stored_tests.bytes.empty()) back.add(section_kind::tests, stored_tests, may_skip).append_to(directory);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (!records[i].marks.bytes.empty()) parts[i][2] = back.add(section_kind::marks, records[i].marks, may_skip);
+  }
 
   std::vector<packed_section> heads(records.size());
   std::string index;
@@ -181,7 +188,8 @@ COVKIT_API result<void> write(const coverage& data, output_ref out, const write_
   detail::parallel_for(files.size(), {options.threads, options.executor},
                        [&](std::size_t i, std::size_t) { outcomes[i] = pack(i); });
   for (const result<void>& outcome : outcomes) COVKIT_TRY(outcome);
-  return detail::snapshots::write_records(std::move(records), out, options.warnings);
+  return detail::snapshots::write_records(std::move(records), out, options.warnings,
+                                          detail::coverage_access::roster(data));
 }
 
 }  // namespace snapshot
