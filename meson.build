@@ -68,7 +68,7 @@ endif
 doctest = dependency('doctest', required: get_option('tests'))
 if doctest.found()
   patterns = ['tests/fuzz/*.cpp']
-  foreach area : ['algorithm', 'calls', 'codec', 'core', 'format', 'io', 'load', 'model', 'profile', 'report', 'resolve', 'save']
+  foreach area : ['algorithm', 'calls', 'codec', 'core', 'format', 'impact', 'io', 'load', 'model', 'profile', 'report', 'resolve', 'save']
     patterns += 'tests' / area / '**/*.cpp'
   endforeach
   if host_machine.system() != 'windows' and not meson.is_cross_build()

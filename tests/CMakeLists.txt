@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/doctest.cmake)
 
-set(areas algorithm calls codec core format fuzz io load model profile report resolve save)
+set(areas algorithm calls codec core format fuzz impact io load model profile report resolve save)
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND areas command) # These run the command and real compilers through a shell.
 endif()

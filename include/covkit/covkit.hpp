@@ -86,8 +86,13 @@
 #include <covkit/format/snapshot/reader.hpp>
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/format/unified_diff/reader.hpp>
+#include <covkit/impact/affected.hpp>
+#include <covkit/impact/selection.hpp>
+#include <covkit/impact/suite.hpp>
+#include <covkit/impact/tests.hpp>
 #include <covkit/io/input_file.hpp>
 #include <covkit/io/output_file.hpp>
+#include <covkit/io/recorder.hpp>
 #include <covkit/io/search.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/io/spread_threads.hpp>
@@ -106,6 +111,7 @@
 #include <covkit/load/llvm.hpp>
 #include <covkit/load/loader.hpp>
 #include <covkit/load/options.hpp>
+#include <covkit/load/per_test.hpp>
 #include <covkit/load/profile.hpp>
 #include <covkit/load/profile_options.hpp>
 #include <covkit/load/root.hpp>
@@ -123,6 +129,7 @@
 #include <covkit/model/profile.hpp>
 #include <covkit/model/profile_record.hpp>
 #include <covkit/model/source_path.hpp>
+#include <covkit/model/test_set.hpp>
 #include <covkit/model/totals.hpp>
 #include <covkit/profile/merger.hpp>
 #include <covkit/report/badge.hpp>

@@ -96,6 +96,14 @@ struct load_options {
   std::function<result<coverage>(const coverage&, const source_provider&)> refine = {};
   /// Searched for the notes of .gcda files that have none beside them. Their other files do not count.
   std::vector<std::string> notes_folders = {};
+
+  /// Each entry of these folders is the data of one test: a folder by its name, a file by its name less the extension.
+  /// The result has the summed counts and a per-test index, as with `index_tests`.
+  std::vector<std::string> per_test = {};
+  /// Give what index_tests() would make of the result, without ever holding a record for each test.
+  bool index_tests = false;
+  /// If not empty, the test name of each input that has none of its own.
+  std::string test_name = {};
 };
 
 }  // namespace covkit

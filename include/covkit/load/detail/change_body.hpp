@@ -22,6 +22,10 @@ namespace detail {
 /// The base goes through the same filters, on its own text. What they drop is only told of the other inputs.
 inline load_options options_for_base(load_options options, const change_options& change) {
   options.on_filtered = {};
+  // The base has none of the inputs' tests. Its own tell who used to run a line, whatever the outputs show.
+  options.per_test.clear();
+  options.test_name.clear();
+  options.test_names = options.index_tests = true;
   options.on_warning = [handler = options.on_warning](const warning& note) {
     if (handler && note.kind != warning_kind::idle_filter) handler(note);
   };

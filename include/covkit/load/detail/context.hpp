@@ -22,6 +22,7 @@
 #include <covkit/load/detail/path_rules.hpp>
 #include <covkit/load/detail/shared_sum.hpp>
 #include <covkit/model/detail/next_if.hpp>
+#include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit::detail {
 
@@ -51,6 +52,21 @@ class load_context : public batch {
 
   /// Whether any good input named a source file, wanted or not.
   bool saw_path() const noexcept { return saw_path_; }
+
+  /// Whether test names go into the per-test index, and not onto the records.
+  bool indexes_tests() const noexcept { return indexes_tests_ && options_.test_names; }
+  void start_indexing() noexcept { indexes_tests_ = true; }
+
+  /// The result has these tests, whether they ran anything or not.
+  void add_tests(const shared_roster& tests) {
+    const std::lock_guard lock(mutex_);
+    if (options_.test_names) tests_.add(tests);
+  }
+  /// For a test whose data is missing or was skipped. Nothing then shows that a change cannot affect it.
+  void note_incomplete(std::string_view test) {
+    if (indexes_tests() && !test.empty()) add_tests(make_roster({test}, {test}));
+  }
+  shared_roster all_tests() const { return tests_.united(); }
 
   /// As batch::run(). With keep_going, a task that fails adds nothing.
   result<void> run(std::string_view stage, std::size_t count, const task_body& body,
@@ -84,7 +100,9 @@ class load_context : public batch {
   shared_sum reported_;
   shared_sum compiled_;
   std::atomic<bool> saw_path_{false};
+  bool indexes_tests_ = options_.index_tests || !options_.per_test.empty();
   std::mutex mutex_;
+  roster_union tests_;
   /// Each with the notes or binary that is older.
   std::map<std::string, std::string> newer_sources_;
 };
@@ -148,7 +166,10 @@ class load_task {
   /// For a record whose path came from place().
   result<void> put_placed(file_view file, origin from) {
     if (!scope_->test_name.empty()) file.test_name = scope_->test_name;
+    if (!options().test_names || !file.test_name.empty()) file.tests = nullptr;
     if (!options().test_names) file.test_name = {};
+    if (context_.indexes_tests() && !file.test_name.empty()) file.tests = index_of(std::exchange(file.test_name, {}));
+    if (file.tests != nullptr) tests_.add(file.tests->table->roster());
     if (!options().keep_going) return context_.sum(from).put(file);
     return staged_.try_emplace(from, context_.on_shared_warning()).first->second.put(file);
   }
@@ -176,7 +197,13 @@ class load_task {
     return {paths.begin(), paths.end()};
   }
 
+  const tested_points* index_of(std::string_view test) {
+    if (!one_test_.table || one_test_.table->roster()->names.front() != test) one_test_ = all_of_one_test(test);
+    return &one_test_;
+  }
+
   result<void> commit() {
+    if (!tests_.empty()) context_.add_tests(tests_.united());
     if (saw_path_) context_.saw_path_ = true;
     task_.insist();  // A conflict between two inputs is no fault of either.
     for (auto& [from, part] : staged_) COVKIT_TRY(feed(part.take().read(), context_.sum(from)));
@@ -189,6 +216,8 @@ class load_task {
   std::shared_ptr<input_scope> scope_ = std::make_shared<input_scope>();
   std::set<std::string>* listing_ = nullptr;
   bool saw_path_ = false;
+  roster_union tests_;
+  tested_points one_test_;
   /// With keep_going, the records wait here until the task has succeeded.
   std::map<origin, merger> staged_;
 };
@@ -197,7 +226,9 @@ inline result<void> load_context::run(std::string_view stage, std::size_t count,
                                       std::size_t most_threads) {
   const auto committed = [&](std::size_t index, batch_task& step) -> result<void> {
     load_task task(*this, step);
-    COVKIT_TRY(body(index, task));
+    const result<void> outcome = body(index, task);
+    if (!outcome) note_incomplete(task.scope()->test_name);
+    COVKIT_TRY(outcome);
     return task.commit();
   };
   return batch::run(stage, count, committed, most_threads);

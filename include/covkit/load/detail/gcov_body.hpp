@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/codec/xxh64.hpp>
 #include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
 #include <covkit/format/gcov/reader.hpp>
@@ -19,6 +20,8 @@
 #include <covkit/load/detail/gcov_streams.hpp>
 #include <covkit/load/detail/report_kinds.hpp>
 #include <covkit/load/gcov.hpp>
+#include <covkit/model/detail/test_groups.hpp>
+#include <covkit/model/detail/test_sum.hpp>
 
 namespace covkit::detail {
 namespace gcov {
@@ -63,18 +66,15 @@ inline covkit::gcov::reader_options reader_options_for(const load_task& task) {
 /// Reads one object. With keep_going, bad data files are skipped, and the object counts if any is good.
 class object_capture {
  public:
-  object_capture(load_task& task, const object_files& files)
-      : task_(task), files_(files), options_(task.reading(files.notes.name())) {}
+  object_capture(load_task& task, const object_files& files, shared_roster tests)
+      : task_(task), files_(files), options_(task.reading(files.notes.name())), roster_(std::move(tests)) {}
 
   result<void> run() {
     COVKIT_ASSIGN(const input_file notes, files_.notes.open(task_.options().mode));
     const read_options quiet{options_.name, {}, options_.limits};
     notes_reader start(quiet);
     COVKIT_TRY(start.open(notes.bytes()));
-    if (files_.data.empty()) by_test_[files_.notes.test_name];
-    for (const input_entry& data : files_.data) {
-      if (const result<void> added = add_data(data, start.header()); !added) COVKIT_TRY(task_.skip(added.error()));
-    }
+    COVKIT_TRY(read_counters(start.header()));
 
     input_scope& scope = task_.enter(files_.notes);
     covkit::gcov::reader_options how = reader_options_for(task_);
@@ -88,6 +88,7 @@ class object_capture {
     scope.survey = [notes, quiet, how](load_task& lister) {
       static_cast<void>(lister.read(covkit::gcov::reader(notes.bytes(), {}, quiet, how), origin::compiler));
     };
+    if (tests_) return read_with_tests(notes.bytes(), how);
     for (auto& [test_name, counters] : by_test_) {
       scope.test_name = test_name;
       COVKIT_TRY(task_.read(covkit::gcov::reader(notes.bytes(), std::move(counters), options_, how), origin::compiler));
@@ -96,20 +97,107 @@ class object_capture {
   }
 
  private:
-  result<void> add_data(const input_entry& data, const header& notes) {
+  std::string_view test_of(const input_entry& data) const noexcept {
+    if (!task_.options().test_names) return {};
+    return data.test_name.empty() ? files_.notes.test_name : data.test_name;
+  }
+
+  result<void> read_counters(const header& notes) {
+    if (files_.data.empty()) by_test_[files_.notes.test_name];
+    std::map<std::string_view, std::vector<const input_entry*>> tests;
+    for (const input_entry& data : files_.data) tests[test_of(data)].push_back(&data);
+    if (roster_ && !tests.empty()) tests_.emplace(roster_);
+    for (const auto& [test, files] : tests) {
+      covkit::gcov::profile counters;
+      std::vector<const input_entry*> good;
+      for (const input_entry* data : files) {
+        const result<void> added = add_data(*data, notes, counters);
+        if (added) {
+          good.push_back(data);
+        } else {
+          task_.context().note_incomplete(test);
+          COVKIT_TRY(task_.skip(added.error()));
+        }
+      }
+      if (good.empty()) continue;
+      if (tests_) {
+        const auto mark = tests_->join(test, digest_of(profile_access::store(counters)));
+        if (mark) unsolved_.emplace_back(*mark, std::move(good));
+      }
+      COVKIT_TRY(add_to(by_test_[std::string(tests_ ? "" : test)], std::move(counters)));
+    }
+    return {};
+  }
+
+  result<void> add_data(const input_entry& data, const header& notes, covkit::gcov::profile& sum) {
     COVKIT_ASSIGN(const input_file file, data.open(read_mode::locked));
     COVKIT_ASSIGN(covkit::gcov::profile more, covkit::gcov::profile::read(file.bytes(), task_.reading(data.name())));
     COVKIT_TRY(check_stamp(notes, profile_access::store(more), options_));
-    covkit::gcov::profile& sum = by_test_[data.test_name.empty() ? files_.notes.test_name : data.test_name];
+    return add_to(sum, std::move(more));
+  }
+
+  result<void> add_to(covkit::gcov::profile& sum, covkit::gcov::profile more) const {
     if (!sum.empty()) return sum.add(more, 1, options_.on_warning);
     sum = std::move(more);
     return {};
   }
 
+  /// Of the counters that a function has if it ran. Summaries differ from test to test, and change no count.
+  static std::uint64_t digest_of(const counter_store& store) {
+    std::vector<std::uint64_t> words;
+    for (const function_counters& each : store.functions) {
+      for (const counter_slice& slice : store.slices_of(each)) {
+        const std::span<const std::uint64_t> values = store.values(slice);
+        if (std::all_of(values.begin(), values.end(), [](std::uint64_t count) { return count == 0; })) continue;
+        words.push_back(std::uint64_t{each.ident} << 32 | slice.kind);
+        words.insert(words.end(), values.begin(), values.end());
+      }
+    }
+    return xxh64(counters_view(words).bytes());
+  }
+
+  /// The counts are those of the summed counters. Each group of tests is solved by itself, only to learn what it ran.
+  result<void> read_with_tests(std::string_view notes, const covkit::gcov::reader_options& how) {
+    if (by_test_.empty()) return {};
+    task_.scope()->test_name.clear();
+    const read_options quiet{options_.name, {}, options_.limits};
+    notes_reader start(quiet);
+    COVKIT_TRY(start.open(notes));
+    const source_file* source = nullptr;
+    const path_filter wanted = [&](std::string_view path) { return (source = task_.place(path)) != nullptr; };
+    std::map<std::string, test_sum, std::less<>> ran;
+    for (const auto& [mark, files] : unsolved_) {
+      COVKIT_TRY(task_.context().check_stop());
+      covkit::gcov::profile counters;
+      for (const input_entry* data : files) COVKIT_TRY(add_data(*data, start.header(), counters));
+      for (covkit::gcov::reader group(notes, std::move(counters), quiet, how);;) {
+        COVKIT_ASSIGN(const file_view* file, group.next_if(wanted));
+        if (file == nullptr) break;
+        ran[std::string(file->path)].add(*file, tests_->table(), mark);
+      }
+    }
+    tests_->close();
+    test_table_builder sets(roster_);
+    for (covkit::gcov::reader all(notes, std::move(by_test_.begin()->second), options_, how);;) {
+      COVKIT_ASSIGN(const file_view* file, all.next_if(wanted));
+      if (file == nullptr) return {};
+      file_view record = *file;
+      const test_marks marks = ran[std::string(record.path)].finish(record, sets);
+      record.tests = marks.index();
+      COVKIT_TRY(task_.put(record, *source, origin::compiler));
+    }
+  }
+
   load_task& task_;
   const object_files& files_;
   read_options options_;
+  /// Null unless tests go into an index.
+  shared_roster roster_;
+  /// With an index, it has only the sum of all tests.
   std::map<std::string, covkit::gcov::profile> by_test_;
+  std::optional<test_groups> tests_;
+  /// The files of one test of each group. They are read again, so that memory does not grow with the tests.
+  std::vector<std::pair<test_mark, std::vector<const input_entry*>>> unsolved_;
 };
 
 /// Object files differ a thousandfold in size, and a large one that starts last would leave the other threads idle.
@@ -154,8 +242,9 @@ inline result<void> load_gcov(load_context& context, const std::vector<input_ent
   }
 
   const std::vector<std::size_t> order = gcov::largest_first(pairs.objects);
+  const shared_roster tests = context.indexes_tests() ? context.all_tests() : nullptr;
   return context.run("solving", order.size(), [&](std::size_t index, load_task& task) {
-    return gcov::object_capture(task, pairs.objects[order[index]]).run();
+    return gcov::object_capture(task, pairs.objects[order[index]], tests).run();
   });
 }
 

@@ -25,6 +25,8 @@ struct folder_search {
   bool follow_links = false;
   /// Whether it is no error to find no file at all.
   bool allow_empty = false;
+  /// Searched for too, but too seldom meant to be named in that message.
+  std::vector<std::string> unlisted_endings = {};
 };
 
 inline bool has_ending(std::string_view name, const std::vector<std::string>& endings) {
@@ -79,7 +81,9 @@ class input_finder {
     }
     COVKIT_TRY(batch_.check_stop());
     searched_ = true;
-    const auto wanted = [this](std::string_view name) { return has_ending(name, search_.endings); };
+    const auto wanted = [this](std::string_view name) {
+      return has_ending(name, search_.endings) || has_ending(name, search_.unlisted_endings);
+    };
     walk_options walk{search_.subfolders, search_.follow_links};
     if (batch_.options().keep_going)
       walk.on_unlisted = [this](const error& cause) { static_cast<void>(batch_.skip(cause)); };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ struct input_entry {
   std::string base_folder = {};
   std::uint64_t weight = 1;
   covkit::limits limits = {};
+  /// For a part of a file, whose bytes are made each time that it is opened.
+  std::function<result<input_file>()> make = {};
 
   std::string name() const { return path == "-" && !in_memory ? "standard input" : path; }
 
@@ -42,9 +45,10 @@ struct input_entry {
   }
 
   /// Whether the bytes are gone once they have been read.
-  bool is_pipe() const { return !content && (path == "-" || !is_regular_file(path)); }
+  bool is_pipe() const { return !content && !make && (path == "-" || !is_regular_file(path)); }
 
   result<input_file> open_packed(read_mode mode) const {
+    if (make) return make();
     return content ? result<input_file>(*content) : input_file::open(path, mode);
   }
 

@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,7 @@
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/llvm_search.hpp>
 #include <covkit/load/detail/thin_archive.hpp>
+#include <covkit/load/detail/llvm_tests.hpp>
 #include <covkit/load/llvm.hpp>
 #include <covkit/resolve/detail/profile_inputs.hpp>
 #include <covkit/resolve/detail/work.hpp>
@@ -45,6 +47,8 @@ class llvm_loader {
     const auto program = covmap::resolver_access::prepare(inputs, resolver_options(), runner());
     if (!program) return skip(program.error());
     report_found(named);
+    if (const shared_roster tests = context_.indexes_tests() ? context_.all_tests() : nullptr)
+      return put_with_tests(*program, tests);
     for (const auto& [test_name, profiles] : profiles_by_test()) {
       const auto counts = covmap::resolver_access::measure(*program, profiles, runner());
       COVKIT_TRY(counts ? put(*counts, test_name) : skip(counts.error()));
@@ -120,6 +124,18 @@ class llvm_loader {
     return tests;
   }
 
+  result<void> put_with_tests(const llvm::resolver& program, const shared_roster& tests) {
+    const llvm_tests::profile_lists by_test = profiles_by_test();
+    std::vector<covmap::lazy_input> all;
+    for (const auto& each : by_test) all.insert(all.end(), each.second.begin(), each.second.end());
+    const auto sum = covmap::resolver_access::measure(program, all, runner());
+    if (!sum) return skip(sum.error());
+    tests_.emplace(context_, tests);
+    for (const auto& each : sources_) tests_->expect(each.first);
+    COVKIT_TRY(tests_->run(program, by_test, runner()));
+    return put(*sum, {});
+  }
+
   result<void> put(const llvm::measurement& counts, const std::string& test_name) {
     const auto wanted = [this](std::string_view path) { return sources_.contains(path); };
     const auto files =
@@ -129,7 +145,12 @@ class llvm_loader {
       COVKIT_ASSIGN(const file_view* file, files->finish(i, task.worker(), task.reading({}).on_warning));
       if (file->empty()) return {};
       file_view record = *file;
-      record.test_name = test_name.empty() ? binaries_[files->inputs[i]].test_name : test_name;
+      std::optional<test_marks> marks;
+      if (tests_) {
+        record.tests = marks.emplace(tests_->marks_for(record)).index();
+      } else {
+        record.test_name = test_name.empty() ? binaries_[files->inputs[i]].test_name : test_name;
+      }
       task.enter(scopes_[files->inputs[i]]);
       return task.put(record, *sources_.find(file->path)->second, origin::compiler);
     });
@@ -208,6 +229,7 @@ class llvm_loader {
   /// The source files that are wanted, by their place.
   std::unordered_map<std::string_view, const source_file*> sources_;
   std::deque<std::string> dropped_;
+  std::optional<llvm_tests> tests_;
 };
 
 inline result<void> load_llvm(load_context& context, const std::vector<input_entry>& files) {

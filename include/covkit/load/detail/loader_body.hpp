@@ -14,7 +14,9 @@
 #include <covkit/load/detail/final_steps.hpp>
 #include <covkit/load/detail/inflow.hpp>
 #include <covkit/load/detail/input_search.hpp>
+#include <covkit/load/detail/test_inputs.hpp>
 #include <covkit/load/loader.hpp>
+#include <covkit/model/detail/shared_tests.hpp>
 
 namespace covkit {
 
@@ -68,7 +70,7 @@ class loader {
       return error{error_code::no_data, "the input holds no coverage data", {inputs.size() == 1 ? inputs[0].name : ""}};
     }
     context_.warn_of_newer_sources();
-    return last.refine(last.drop_noise(all));
+    return last.refine(last.drop_noise(share_tests(all, context_.all_tests())));
   }
 
   folder_search search_for_table() const {
@@ -76,7 +78,8 @@ class loader {
                          "; name reports such as tracefiles one by one",
                          options_.subfolders,
                          options_.follow_links,
-                         options_.allow_empty};
+                         options_.allow_empty || !options_.per_test.empty(),
+ {std::string(recording_ending)}};
     for (const input_format& format : table_) {
       search.endings.insert(search.endings.end(), format.endings.begin(), format.endings.end());
     }
@@ -86,11 +89,13 @@ class loader {
   result<void> find(const std::vector<input>& inputs) {
     std::vector<input_entry> named;
     for (const input& each : inputs) {
-      named.push_back({each.name, {}, {}, false, each.test_name, each.base_folder});
+      named.push_back(
+          {each.name, {}, {}, false, each.test_name.empty() ? options_.test_name : each.test_name, each.base_folder});
       if (each.bytes) named.back().borrow(*each.bytes);
     }
     COVKIT_ASSIGN(files_, finder_.find(std::move(named)));
     context_.empty_folders = &finder_.empty_folders();
+    COVKIT_ASSIGN(files_, test_inputs(context_, search_for_table().endings).expand(std::move(files_)));
     left_.resize(files_.size());
     return {};
   }
@@ -159,6 +164,7 @@ class loader {
     if (format == nullptr && trim(without_bom(file.bytes())).empty()) {
       warn(task.reading({}).on_warning, warning_kind::empty_input, "the file is empty; was its test killed?",
            {from.name()});
+      context_.note_incomplete(from.test_name);
       return {};
     }
     if (format == nullptr) format = last_resort();

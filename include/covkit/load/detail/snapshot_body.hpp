@@ -17,6 +17,7 @@
 
 #include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/snapshot/detail/record_decoder.hpp>
+#include <covkit/format/snapshot/detail/test_decoder.hpp>
 #include <covkit/io/detail/input_stream.hpp>
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/snapshot.hpp>
@@ -66,6 +67,9 @@ class snapshot_batch {
     const source_file* source;
     const open_snapshot* from;
 
+    /// Such a record is added up by itself, since its tests are its own.
+    bool has_tests() const noexcept { return head.has_marks() && from->wants_tests; }
+
     auto shape() const noexcept {
       return std::tuple_cat(std::tie(head.keys.checksum, head.keys.size, from->scope->test_name), head.facts());
     }
@@ -75,6 +79,9 @@ class snapshot_batch {
     input_file file;
     std::optional<archive> content;
     std::shared_ptr<input_scope> scope;
+    /// Not if the caller names its test, or wants none.
+    bool wants_tests = false;
+    shared_table tests;
     /// Empty if the snapshot was skipped.
     std::vector<wanted_record> records;
   };
@@ -87,15 +94,28 @@ class snapshot_batch {
     COVKIT_ASSIGN(input.content, archive::open(input.file.bytes(), task.reading(files_[index].name())));
     task.enter(files_[index]).survey = [&input](load_task& lister) { list_paths(input.file, lister); };
     input.scope = task.scope();
+    input.wants_tests = task.options().test_names && files_[index].test_name.empty();
+    if (input.wants_tests) {
+      COVKIT_ASSIGN(input.tests, read_tests(*input.content));
+    }
+    std::vector<std::string_view> test_names;
     std::vector<wanted_record> records;
     for (std::size_t i = 0; i < input.content->record_count(); ++i) {
       COVKIT_ASSIGN(const record_head head, input.content->head(i));
+      if (!head.test_name.empty()) test_names.push_back(head.test_name);
       const source_file* const source = task.place(fold_path(head.path));
       if (source == nullptr) continue;
       records.push_back({head, source, &input});
       // A skipped input must add nothing, so all that could fail is tried before any of it is added.
-      if (task.options().keep_going) COVKIT_TRY(decoders_[task.worker()].start(*input.content, head));
+      if (!task.options().keep_going) continue;
+      record_decoder& decoder = decoders_[task.worker()];
+      COVKIT_TRY(decoder.start(*input.content, head));
+      if (records.back().has_tests()) COVKIT_TRY(read_marks(*input.content, head, decoder.finish(), input.tests));
     }
+    // Tests are known even if all of their files are left out.
+    if (input.tests) context_.add_tests(input.tests->roster());
+    if (input.wants_tests && context_.indexes_tests() && !test_names.empty())
+      context_.add_tests(make_roster(std::move(test_names)));
     input.content->forget_charges();
     input.records = std::move(records);
     return {};
@@ -137,6 +157,7 @@ class snapshot_batch {
       const wanted_record& first = *records[next++];
       COVKIT_TRY(decoder.start(*first.from->content, first.head));
       for (; next < records.size() && records[next]->shape() == first.shape(); ++next) {
+        if (first.has_tests() || records[next]->has_tests()) break;
         COVKIT_TRY(add_twin(*records[next], decoder));
       }
       if (decoder.saturated()) warn_saturated(context_.on_shared_warning(), first.source->path);
@@ -154,7 +175,12 @@ class snapshot_batch {
     return decoder.add(*twin.from->content, twin.head);
   }
 
-  static result<void> put(const file_view& sum, const wanted_record& first, load_task& task) {
+  static result<void> put(file_view sum, const wanted_record& first, load_task& task) {
+    std::optional<test_marks> marks;
+    if (first.has_tests()) {
+      COVKIT_ASSIGN(marks, read_marks(*first.from->content, first.head, sum, first.from->tests));
+      sum.tests = marks->index();
+    }
     COVKIT_ASSIGN(const bool wanted, is_of_wanted_side(sum, task.options()));
     task.enter(first.from->scope);
     return wanted ? task.put(sum, *first.source, origin::report) : result<void>();
