@@ -29,6 +29,7 @@ covkit::result<int> run_extract(arguments given);
 covkit::result<int> run_remove(arguments given);
 covkit::result<int> run_diff(arguments given);
 covkit::result<int> run_report(arguments given);
+covkit::result<int> run_tests(arguments given);
 covkit::result<int> run_profile(arguments given);
 /// `suffix` is the rest of the program's name, such as "-19".
 covkit::result<int> run_as_llvm_profdata(std::string_view suffix, arguments given);

@@ -1,20 +1,10 @@
 // covkit diff
-#include <covkit/format/unified_diff/reader.hpp>
-#include <covkit/io/text_file.hpp>
-
 #include "commands.hpp"
 #include "gates.hpp"
+#include "inputs.hpp"
 #include "job.hpp"
 
 namespace cli {
-namespace {
-
-covkit::result<covkit::patch> read_patch(const std::string& path) {
-  COVKIT_ASSIGN(const covkit::input_file text, covkit::open_text(path));
-  return covkit::unified_diff::read(text.bytes(), {path == "-" ? "standard input" : path});
-}
-
-}  // namespace
 
 covkit::result<int> run_diff(arguments given) {
   job settings;
@@ -31,7 +21,7 @@ covkit::result<int> run_diff(arguments given) {
       with_shared_options(settings, std::move(own)), component_sections(settings)};
   COVKIT_ASSIGN(const auto inputs, parse(command, given));
   if (!inputs) return done;
-  if (inputs->empty()) return misuse(command, "no input given");
+  if (inputs->empty() && settings.load.per_test.empty()) return misuse(command, "no input given");
   const bool has_base = !settings.change.bases.empty();
   if (patch.empty() && !has_base) return misuse(command, "--patch is missing, and so is --base");
   if (!patch.empty()) {

@@ -30,6 +30,9 @@ std::vector<option> selecting_options(covkit::load_options& load) {
          load.map.push_back({rule.substr(0, equals), rule.substr(equals + 1)});
          return {};
        }},
+      {"--per-test", "DIR", "each file or folder in here is the data of one test; repeatable",
+       append_to(load.per_test)},
+      {"--test-name", "NAME", "the test that all inputs are from", set_text(load.test_name)},
       {"--base-folder", "DIR", "where relative source names in gcov notes start", set_text(load.base_folder)},
       {"--no-markers", "", "ignore LCOV_EXCL_* and GCOVR_EXCL_* in the sources", set_flag(load.markers, false)},
       {"--no-exception-branches", "", "drop the branches that only an exception takes",
@@ -129,7 +132,7 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
   COVKIT_ASSIGN(const auto plan, covkit::plan_outputs(settings.output.paths, saving));
 
   settings.load.root = settings.change.root = saving.root;
-  settings.load.test_names = false;
+  settings.load.test_names = !settings.load.per_test.empty() || saving.show_tests;
   settings.load.regions = !settings.gates.empty();
   for (const covkit::planned_output& each : plan) {
     settings.change.with_context |= each.format.shows_context;

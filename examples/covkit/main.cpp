@@ -32,6 +32,7 @@ constexpr command_entry command_table[] = {
     {"remove", "drop the source files that match a pattern", run_remove},
     {"diff", "the coverage of a change's lines, and what it gained and lost", run_diff},
     {"report", "a table of the totals, or an HTML report", run_report},
+    {"tests", "the tests that ran a line, or that a change can affect", run_tests},
     {"profile", "merge or show counters: LLVM profiles and .gcda files", run_profile, "merge show"},
     {"images", "list or extract the device code in a HIP program", run_images},
     {"calls", "call-graph coverage from a Callgrind profile", run_calls},

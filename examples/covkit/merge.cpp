@@ -15,7 +15,7 @@ covkit::result<int> run_merge(arguments given) {
       component_sections(settings)};
   COVKIT_ASSIGN(const auto inputs, parse(command, given));
   if (!inputs) return done;
-  if (inputs->empty()) return misuse(command, "no input given");
+  if (inputs->empty() && settings.load.per_test.empty()) return misuse(command, "no input given");
   return run_job(std::move(settings), *inputs, default_output::tracefile);
 }
 

@@ -73,6 +73,7 @@ std::vector<option> layout_options(covkit::save_options& into) {
        set_flag(into.missed_lines)},
       {"--show-source", "", "print the uncovered lines, and mark the parts of lines that never ran",
        set_flag(into.show_source)},
+      {"--show-tests", "", "in JSON, give the tests that ran each line", set_flag(into.show_tests)},
       {"--title", "TEXT", "the heading of an HTML report", set_text(into.title)}};
 }
 

@@ -133,17 +133,17 @@ TEST_CASE("affected: a change inside a function selects every test that entered 
 
 TEST_CASE("affected: a change that can reach a test which never entered its function selects all, and says why") {
   constexpr std::string_view outside = "all: the change is outside the body";
-  for (const edit_case& each : std::vector<edit_case>{
-           {"STEP 1", "STEP 2", outside},
-           {"limit = 10", "limit = 11", outside},
-           {"twice(int x)", "twice(long x)", outside},
-           {"}\n\n", "}\nint twice(long) { return 0; }\n", outside},
-           {"// Doubles.", "/* Doubles.", "all"},
-           {"// Doubles.", "// Doubles. \\", "all"},
-           {"  return x * 2;", "  return x * 2; }\nint other() { return 1;", "all"},
-           {"  return x * 2;", "#undef STEP\n  return x * 2;", "all: a preprocessor directive"},
-           {"return 4", "return 8", "all: this function may run at compile time"},
-           {"return 5", "return 8", "all: this function ran outside any test"}}) {
+  for (const edit_case& each :
+       std::vector<edit_case>{{"STEP 1", "STEP 2", outside},
+                              {"limit = 10", "limit = 11", outside},
+                              {"twice(int x)", "twice(long x)", outside},
+                              {"}\n\n", "}\nint twice(long) { return 0; }\n", outside},
+                              {"// Doubles.", "/* Doubles.", "all"},
+                              {"// Doubles.", "// Doubles. \\", "all"},
+                              {"  return x * 2;", "  return x * 2; }\nint other() { return 1;", "all"},
+                              {"  return x * 2;", "#undef STEP\n  return x * 2;", "all: a preprocessor directive"},
+                              {"return 4", "return 8", "all: this function may run at compile time"},
+                              {"return 5", "return 8", "all: this function ran outside any test"}}) {
     check_edit(each);
   }
 }

@@ -16,8 +16,8 @@
 
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/llvm_search.hpp>
-#include <covkit/load/detail/thin_archive.hpp>
 #include <covkit/load/detail/llvm_tests.hpp>
+#include <covkit/load/detail/thin_archive.hpp>
 #include <covkit/load/llvm.hpp>
 #include <covkit/resolve/detail/profile_inputs.hpp>
 #include <covkit/resolve/detail/work.hpp>

@@ -79,7 +79,7 @@ class loader {
                          options_.subfolders,
                          options_.follow_links,
                          options_.allow_empty || !options_.per_test.empty(),
- {std::string(recording_ending)}};
+                         {std::string(recording_ending)}};
     for (const input_format& format : table_) {
       search.endings.insert(search.endings.end(), format.endings.begin(), format.endings.end());
     }
