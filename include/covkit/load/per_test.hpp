@@ -20,8 +20,8 @@ COVKIT_API result<test_selection> load_tests_of_lines(const std::vector<std::str
                                                       line_range lines, const load_options& options = {});
 
 /// affected_tests() for inputs from before the change. The root and the sources are those of the options, and their
-/// `exclude` patterns name the changed files that do not matter. Exclusion markers do not apply, since excluded code
-/// can break a test too.
+/// `exclude` patterns name the changed files that do not matter. Exclusion markers and noise filters do not apply,
+/// since excluded code can break a test too.
 COVKIT_API result<test_selection> load_affected_tests(const std::vector<std::string>& inputs, const patch& change,
                                                       const load_options& options = {}, bool narrow = false);
 

@@ -23,13 +23,22 @@ class change_selector {
       : data_(data), options_(options), picker_(data) {}
 
   test_selection run(const patch& change) && {
+    std::vector<std::string_view> passed_over;
     for (const file_patch& file : change.files) {
       const auto matters = [&](const std::string& path) {
         return !path.empty() && (!options_.matters || options_.matters(path));
       };
-      if (matters(file.old_path) || matters(file.new_path)) add(file);
+      if (matters(file.old_path) || matters(file.new_path)) {
+        add(file);
+      } else {
+        passed_over.emplace_back(file.old_path.empty() ? file.new_path : file.old_path);
+      }
     }
     if (code_changed_) add_doubts_of_data();
+    if (!passed_over.empty() && !everything_) {
+      notes_.push_back({.message = concat("passed over ", counted(passed_over.size(), "excluded file"), ", such as ",
+                                          printable(passed_over.front()))});
+    }
     if (everything_) picker_.add_all();
     test_selection chosen = picker_.take();
     chosen.everything = everything_;

@@ -48,6 +48,7 @@ COVKIT_API result<test_selection> load_affected_tests(const std::vector<std::str
                        .narrow = narrow};
   load_options loading = options;
   loading.exclude.clear();
+  loading.noise = {};
   loading.markers = loading.shows_source = false;
   loading.on_warning = [&](const warning& note) {
     asked.warnings.push_back(note);
