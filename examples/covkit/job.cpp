@@ -133,6 +133,7 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
 
   settings.load.root = settings.change.root = saving.root;
   settings.load.test_names = !settings.load.per_test.empty() || saving.show_tests;
+  settings.load.exact_test_names = true;
   settings.load.regions = !settings.gates.empty();
   for (const covkit::planned_output& each : plan) {
     settings.change.with_context |= each.format.shows_context;

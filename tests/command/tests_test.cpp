@@ -152,7 +152,7 @@ TEST_CASE("tests: the listener for GoogleTest gives names that --gtest_filter ta
                                 line + ")\" | awk '$2 == \"RUN\" { print $4 }'");
   };
   CHECK(run_for("lib.c:3") == "Some/Clamp.Any/1");
-  CHECK(run_for("lib.c:4-7") == "Math.Twice Some/Clamp.Any/0");
+  CHECK(run_for("lib.c:3-7") == "Math.Twice Some/Clamp.Any/0 Some/Clamp.Any/1");
   CHECK(run_for("lib.c:10").empty());
 }
 

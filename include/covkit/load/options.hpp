@@ -104,6 +104,9 @@ struct load_options {
   bool index_tests = false;
   /// If not empty, the test name of each input that has none of its own.
   std::string test_name = {};
+  /// Keep the test names of tracefiles as they are written, as an index always does. Otherwise they are spelled as lcov
+  /// reads them, with "_" for each byte that is not of a word.
+  bool exact_test_names = false;
 };
 
 }  // namespace covkit

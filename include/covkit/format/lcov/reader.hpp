@@ -117,8 +117,12 @@ class reader {
     return false;
   }
 
-  /// As lcov: the name ends at a comma, and bytes that are not of a word become "_".
+  /// By default as lcov: the name ends at a comma, and bytes that are not of a word become "_".
   void set_test_name(std::string_view fields) {
+    if (exact_test_names_) {
+      test_name_ = detail::trim(fields);
+      return;
+    }
     test_name_ = detail::trim(detail::take_until(fields, ','));
     std::replace_if(test_name_.begin(), test_name_.end(), [](char c) { return !is_word_byte(c); }, '_');
     if (fields.starts_with("diff")) test_name_ += ",diff";
@@ -245,6 +249,7 @@ class reader {
   std::string test_name_;
   std::string section_test_name_;
   detail::tracefile::section section_;
+  bool exact_test_names_ = false;
   bool any_section_ = false;
   std::optional<error> stray_;  // Unknown records alone, such as "404: Not Found", make no tracefile.
   std::optional<error> failure_;
@@ -253,6 +258,8 @@ class reader {
 }  // namespace covkit::lcov
 
 struct covkit::detail::tracefile::reader_access {
+  static void keep_exact_test_names(lcov::reader& of) noexcept { of.exact_test_names_ = true; }
+
   /// For a reader of a later piece of a file.
   static void resume(lcov::reader& of, std::string_view test_name_fields) {
     of.set_test_name(test_name_fields);

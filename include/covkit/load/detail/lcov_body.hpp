@@ -55,6 +55,7 @@ inline result<void> read_stretch(load_task& task, const stretch& part) {
   read_options options = task.reading(part.name);
   options.on_warning = [&, inner = options.on_warning](const warning& note) { inner(relocated(note)); };
   lcov::reader sections(part.text, std::move(options));
+  if (task.options().exact_test_names || task.context().indexes_tests()) reader_access::keep_exact_test_names(sections);
   if (part.test_name) reader_access::resume(sections, *part.test_name);
 
   const std::size_t step = release_step(task.context().threads());
