@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 #include <unordered_map>
 #include <vector>
@@ -22,7 +23,8 @@ template <class Key>
 class point_nodes {
  public:
   /// A point that is new starts at the root, which is 0.
-  std::uint32_t& operator[](const Key& key) {
+  std::uint32_t& operator[](const Key& point) {
+    const auto& key = identity_of(point);
     // Records list their points in much the same order.
     if (next_ < keys_.size() && same_identity(keys_[next_], key)) return nodes_[next_++];
     const std::uint64_t hash = hash_of(key);
@@ -37,12 +39,23 @@ class point_nodes {
     return nodes_[next_++];
   }
 
-  std::uint32_t node_of(const Key& key) const {
+  std::uint32_t node_of(const Key& point) const {
+    const auto& key = identity_of(point);
     const auto at = find(key, hash_of(key));
     return at ? nodes_[*at] : 0;
   }
 
  private:
+  /// The best instance of a template differs from test to test, so a region and its twin have the same tests.
+  static code_region identity_of(code_region key) noexcept {
+    key.index &= ~code_region::other_instances;
+    return key;
+  }
+  template <class Other>
+  static const Other& identity_of(const Other& key) noexcept {
+    return key;  // NOLINT(bugprone-return-const-ref-from-parameter): the callers pass no temporary
+  }
+
   std::optional<std::size_t> find(const Key& key, std::uint64_t hash) const {
     return index_.find(hash, [&](std::size_t at) { return same_identity(keys_[at], key); });
   }
