@@ -38,8 +38,15 @@ class edit_placer {
   }
 
  private:
+  /// Most versions of coverage.py give only the statements of a function, and not the line of its head.
+  bool starts_in_body(const function& key) const noexcept {
+    const source_line* const first = written_in_.name == "Python" ? before_.line(key.start_line) : nullptr;
+    return first != nullptr && !has_word(first->plain, " def lambda ") && !trim(first->plain).starts_with('@');
+  }
+
   /// The head of a function may have many lines, but none of them after the first is measured.
   std::uint32_t first_statement(const function& key) const noexcept {
+    if (starts_in_body(key)) return key.start_line;
     const auto at = std::upper_bound(file_.lines.keys.begin(), file_.lines.keys.end(), key.start_line);
     return at == file_.lines.keys.end() ? UINT32_MAX : *at;
   }
@@ -49,7 +56,7 @@ class edit_placer {
     const bool ends_in_code = written_in_.name == "Python";
     const std::uint32_t end = change.old_line + change.removed - (ends_in_code && change.removed != 0 ? 1 : 0);
     for (const function& key : file_.functions.keys) {
-      if (key.start_line >= change.old_line) break;
+      if (key.start_line > change.old_line) break;
       if (end <= key.end_line && key.start_line != 0 && first_statement(key) <= change.old_line) return &key;
     }
     return nullptr;
