@@ -223,7 +223,7 @@ TEST_CASE("tests: the contexts of coverage.py are tests") {
   folder.write("pr.diff", "--- a/m.py\n+++ b/m.py\n@@ -5 +5 @@\n-    return -x\n+    return x\n");
   folder.write("coverage.json", R"({"meta": {"format": 3, "show_contexts": true}, "files": {"m.py": {
     "executed_lines": [1, 2, 4, 5], "missing_lines": [], "excluded_lines": [],
-    "contexts": {"1": [""], "2": ["t.test_f", "t.test_g"], "4": [""], "5": ["t.test_g"]},
+    "contexts": {"1": [""], "2": ["t.test_f", "t.test_g|setup"], "4": [""], "5": ["t.test_g|run"]},
     "functions": {"f": {"executed_lines": [2], "missing_lines": []},
                   "g": {"executed_lines": [5], "missing_lines": []}}}}})");
   const std::string ask = "covkit tests coverage.json --root . ";

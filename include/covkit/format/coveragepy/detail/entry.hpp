@@ -120,13 +120,19 @@ class entry_reader {
     }
   }
 
+  /// pytest-cov gives each test up to three contexts, such as "test_a.py::test_b|setup".
+  static std::string_view without_phase(std::string_view name) noexcept {
+    const bool has_phase = name.ends_with("|setup") || name.ends_with("|run") || name.ends_with("|teardown");
+    return has_phase ? name.substr(0, name.rfind('|')) : name;
+  }
+
   void read_contexts(std::vector<context>& into) {
     into.clear();
     by_name_.clear();
     for (json_.open_object(); const auto key = json_.next_key();) {
       const std::uint32_t line = parse_number<std::uint32_t>(*key).value_or(0);
       for (json_.open_array(); json_.next_item();) {
-        const std::string_view name = json_.string();
+        const std::string_view name = without_phase(json_.string());
         const std::uint64_t hash = hash_bytes(name);
         const auto known = by_name_.find(hash, [&](std::size_t at) { return into[at].name == name; });
         if (!known) {
