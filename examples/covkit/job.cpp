@@ -140,6 +140,10 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
     settings.load.test_names |= each.format.shows_test_names;
     settings.load.regions |= each.format.shows_regions;
   }
+  const auto shows_index = [](const covkit::planned_output& each) { return each.format.shows_test_index; };
+  if (!settings.load.test_names && std::any_of(plan.begin(), plan.end(), shows_index)) {
+    settings.load.test_names = settings.load.index_tests = true;
+  }
   settings.load.shows_source = saving.show_source || settings.change.with_context;
   settings.change.for_reports = usual == default_output::table || !settings.gates.empty();
   COVKIT_ASSIGN(const covkit::findings found, examine_inputs(settings, inputs));

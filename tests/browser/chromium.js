@@ -3,23 +3,26 @@
 
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
-const { pathToFileURL } = require("node:url");
+const { Browser } = require("./browser.js");
 
 const FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
                "--disable-component-update", "--disable-sync", "--remote-debugging-pipe"];
 
-class Browser {
-  /** Console errors, exceptions, failed loads, and requests for anything but a local file. */
-  problems = [];
+const KEYS = {
+  "\r": { key: "Enter", text: "\r", windowsVirtualKeyCode: 13 },
+  "\t": { key: "Tab", windowsVirtualKeyCode: 9 },
+  "\b": { key: "Tab", windowsVirtualKeyCode: 9, modifiers: 8 },
+};
+
+class Chromium extends Browser {
   #process;
   #page;
   #lastId = 0;
   #replies = new Map();
   #onLoad = () => {};
 
-  /** `profile` is an empty folder. */
-  static async start(program, profile) {
-    const browser = new Browser();
+  static async launch(program, profile) {
+    const browser = new Chromium();
     // Chromium refuses to start as root with its sandbox on.
     const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
     browser.#listen(spawn(program, [...FLAGS, ...sandbox, `--user-data-dir=${profile}`, "about:blank"],
@@ -28,7 +31,6 @@ class Browser {
     browser.#page = (await browser.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
     for (const domain of ["Page", "Runtime", "Log", "Network"]) await browser.send(`${domain}.enable`);
     await browser.send("Emulation.setFocusEmulationEnabled", { enabled: true });
-    await browser.resize(1280, 800);
     return browser;
   }
 
@@ -46,7 +48,7 @@ class Browser {
   #receive(message) {
     const { id, method, params } = message;
     this.#replies.get(id)?.(message);
-    if (method === "Page.loadEventFired" || params?.type === "BackForwardCacheRestore") this.#onLoad();
+    if (method === "Page.loadEventFired") this.#onLoad();
     if (method === "Runtime.exceptionThrown" || method === "Runtime.consoleAPICalled" || method === "Log.entryAdded" ||
         (method === "Network.requestWillBeSent" && !/^(file|data):/.test(params.request.url))) {
       this.problems.push(JSON.stringify(params));
@@ -70,13 +72,8 @@ class Browser {
     return result.value;
   }
 
-  /** Waits for the page that `action` leads to. */
-  async navigate(action) {
-    await Promise.all([new Promise((resolve) => (this.#onLoad = resolve)), action()]);
-  }
-
-  open(path) {
-    return this.navigate(() => this.send("Page.navigate", { url: pathToFileURL(path).href }));
+  async visit(url) {
+    await Promise.all([new Promise((resolve) => (this.#onLoad = resolve)), this.send("Page.navigate", { url })]);
   }
 
   resize(width, height) {
@@ -87,28 +84,20 @@ class Browser {
     return this.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: scheme }] });
   }
 
-  texts(selector) {
-    return this.evaluate((all) => [...document.querySelectorAll(all)].map((node) => node.textContent), selector);
-  }
-
-  async click(selector) {
-    const place = await this.evaluate((one) => {
-      const node = document.querySelector(one);
-      node.scrollIntoView({ block: "center" });
-      const box = node.getClientRects()[0];
-      return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    }, selector);
+  async clickAt(place) {
     for (const type of ["mousePressed", "mouseReleased"]) {
       await this.send("Input.dispatchMouseEvent", { type, ...place, button: "left", clickCount: 1 });
     }
   }
 
-  /** "\r" is Enter. */
-  async type(keys) {
-    for (const text of keys) {
-      const key = text === "\r" ? { key: "Enter", windowsVirtualKeyCode: 13 } : { key: text };
-      await this.send("Input.dispatchKeyEvent", { type: "keyDown", text, ...key });
-    }
+  async press(text) {
+    const key = KEYS[text] ?? { key: text, text };
+    await Promise.all(["keyDown", "keyUp"].map((type) => this.send("Input.dispatchKeyEvent", { type, ...key })));
+  }
+
+  /** The window as a PNG. */
+  async screenshot() {
+    return Buffer.from((await this.send("Page.captureScreenshot")).data, "base64");
   }
 
   async close() {
@@ -118,4 +107,4 @@ class Browser {
   }
 }
 
-module.exports = { Browser };
+module.exports = Chromium;

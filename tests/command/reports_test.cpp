@@ -151,28 +151,31 @@ TEST_CASE("outputs: other parsers read back odd paths from JSON and XML") {
   CHECK(run.out == concat(path, '\n', path, '\n'));
 }
 
-TEST_CASE("html: in a browser one can sort, filter, follow a file and jump to what is uncovered, with no error") {
+TEST_CASE("html: the cases of tests/browser pass in Chromium") {
   if (!testing::has_program("chromium") || !testing::has_program("node")) return;
-  const testing::scratch_folder folder;
-  const std::string markup = "<img src=x onerror=alert(1)>\"'&amp;";
-  const auto tracefile = [&](int last_count) {
-    return concat(
-        "SF:src/a.c\nFN:2,_Z1fi\nFNDA:1,_Z1fi\nBRDA:2,0,0,1\nBRDA:2,0,1,0\nDA:2,1\nDA:3,0\nDA:4,0\nDA:5,1\nDA:150,",
-        last_count, "\nend_of_record\nSF:src/net/socket.c\nDA:1,1\nend_of_record\nSF:", markup,
-        ".c\nDA:1,0\nend_of_record\n");
-  };
-  folder.write("now.info", tracefile(0));
-  folder.write("base.info", tracefile(1));
-  folder.write("change.diff", "--- a/src/a.c\n+++ b/src/a.c\n@@ -3 +3 @@\n-a\n+b\n");
-  folder.write("src/a.c", "/* </script>" + markup + " */ int x;" + std::string(200, '\n'));
-  std::string large;
-  for (int file = 0; file < 450; ++file) large += concat("SF:d", file % 9, "/f", file, ".c\nDA:1,1\nend_of_record\n");
-  folder.write("large.info", large);
-  const auto run =
-      shell(folder, R"(covkit diff now.info --base base.info --patch change.diff --root . -o 'my report#1.html' &&
-    covkit report large.info -o large/ && node "$SOURCE/tests/browser/report.js" chromium "$PWD")");
+  const auto run = shell(testing::scratch_folder(), R"(node "$SOURCE/tests/browser/run.js" chromium "$COVKIT" .)");
   INFO(run.err);
   CHECK(run.status == 0);
+}
+
+TEST_CASE("html: clang's data names operands and outcomes, and marks the code that never ran") {
+  if (!testing::has_program("clang-22")) return;
+  const testing::scratch_folder folder;
+  folder.write("a.c", R"(int main(int n, char** v) {
+  int x = n > 1 && v[1] ? 1 : 2;
+  switch (n) { case 1: break; case 2: x = 0; }
+  do { ++x; } while (0);
+  return 0;
+}
+)");
+  const auto run = shell(folder, R"(clang-22 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc a.c -o a &&
+    ./a && covkit report a default.profraw --root . -o h/ && cat h/index_files/a_c-*)");
+  for (const std::string_view part :
+       {"✗ “n &gt; 1”: never true, false 1 time", "✗ “v[1]”: never evaluated", "<mark>v[1]</mark> ? <mark>1</mark> : 2",
+        "✗ MC/DC “n &gt; 1”: not shown to decide the outcome", "“case 1”: taken 1 time", "✗ “case 2”: never taken",
+        "✗ The switch on “n”, to a case or past all: ", "✓ “0”: false 1 time\""}) {
+    check_contains(run.out, part);
+  }
 }
 
 }  // namespace command_reports_test

@@ -3,8 +3,10 @@
 #include <string>
 #include <utility>
 
+#include <covkit/core/detail/demangle.hpp>
 #include <covkit/io/sources.hpp>
-#include <covkit/report/detail/html_functions.hpp>
+#include <covkit/report/detail/html_site.hpp>
+#include <covkit/report/detail/short_name.hpp>
 #include <covkit/save/html_files.hpp>
 
 #include "support/report_samples.hpp"
@@ -57,32 +59,101 @@ TEST_CASE("html: a template's name is what its instances share") {
 }
 
 TEST_CASE("html: instances share a row, and the different functions of one line do not") {
-  std::string records = "SF:a.cc\nFN:2,_Z1gv\nFN:2,_Z1hv\nFN:3," + std::string(199, 'x') + "\xC3\xA9\n";
-  for (const char type : std::string_view("icdflmst")) records += concat("FN:1,_Z1fI", type, "EvT_\n");
+  std::string records = "SF:a.cc\n";
+  for (const char type : std::string_view("icdflmst")) {
+    records += concat("FN:1,_Z1fI", type, "EvT_\nFN:2,_ZN3Box5get_", type, "Ev\n");
+    if (type != 't') records += concat("FNDA:1,_ZN3Box5get_", type, "Ev\n");
+  }
   const std::string out =
       page(report(testing::parse_tracefile(records + "FNDA:5,_Z1fIiEvT_\nend_of_record\n")), "a_cc");
   for (const std::string_view part :
-       {"4 functions with 11 instances, 3 never called", "<summary>f <small>1 of 8 instances ran",
-        "<b>0</b> void f&lt;char&gt;(char)", "and 5 more", "<td>g()\n", "<td>h()\n", "x&hellip;"}) {
+       {"9 functions with 16 instances, 1 never called", "<small>8 of 9</small>",
+        "<summary>f <small>1 of 8 instances ran", "0 × void f&lt;char&gt;(char)", "5 × void f&lt;int&gt;(int)",
+        "<td>0<td>Box::get_t()\n", "<td>1<td>Box::get_i()\n"}) {
     check_contains(out, part);
   }
+}
+
+TEST_CASE("html: a long return type does not hide a function's name, and no instance is left out") {
+  const std::string type = concat(600, std::string(600, 'R'));
+  std::string records = concat("SF:a.cc\nFN:1,_Z6wantedIiE", type, "v\n");
+  for (int i = 1000; i < 2000; ++i) records += concat("FN:2,_Z4manyILi", i, "EEvv\n");
+  const pages all = report(testing::parse_tracefile(records + "end_of_record\n"));
+  for (const std::string_view part : {"<summary>wanted<", "0 × wanted&lt;int&gt;()", "many&lt;1000&gt;", "1999EEvv\n"})
+    check_contains(page(all, "a_cc"), part);
+  check_contains(page(all, "functions.html"), "[\"wanted\",1,");
 }
 
 TEST_CASE("html: a change shows on the source page and on a page of its own") {
   const pages all = report(testing::sample_change(), {.source = always("a\nb\nc\nd\ne\nf\ng\n8\n9\n10\n11\n12\n")});
   for (const std::string_view part :
-       {"<tr id=L1 class=\"miss added\"><th>1<td>0<td><td>a</tr>", "1 line removed", "Renamed from src/old.c",
-        "<tr id=L4 class=\"part added\"><th>4<td>18446744073709551615", "Branch 2 (exception): not taken\">1/2",
-        "Condition x false: not shown to matter\">MC/DC 1/2", "f <span class=\"tag lost\">lost",
-        "Branch 1: not taken (lost)"}) {
+       {"<div id=L1 class=\"miss added to-change to-miss\"><a href=#L1>1</a><b>0</b>a\n",
+        "<div id=L2 class=\"miss added\">", "1 line removed", "renamed from src/old.c", "<b>18446744073709551615</b>",
+        "✗ Branch 2 (a call throws): never taken",
+        "✗ MC/DC condition 1 of 1, “x”: not shown to decide the outcome when false\">1/2 MC/DC 1/2",
+        "f <span class=\"tag lost\">lost", "✗ Branch 1: never taken (lost)"}) {
     check_contains(page(all, "a_c"), part);
   }
   const std::string changes = page(all, "changes.html");
-  for (const std::string_view part : {"1 of 3 changed lines ran", "#L10\"", "<td>Lost coverage<td>1<td>1<td>1"})
+  for (const std::string_view part : {"1 of 3 changed lines ran", "#L10>", "<td>Lost coverage<td>1<td>1<td>1"})
     check_contains(changes, part);
-  for (const std::string_view part : {"#L11\"", "b_c-"}) CHECK_FALSE(contains(changes, part));
-  check_contains(page(report(must(covkit::compare({}, {.patch = covkit::patch{}}))), "changes.html"),
-                 "No measured file was changed");
+  for (const std::string_view part : {"#L11>", "b_c-"}) CHECK_FALSE(contains(changes, part));
+}
+
+TEST_CASE("html: a patch that matches nothing is a warning, and one that renames and deletes is not") {
+  const auto changes = [](std::vector<covkit::file_patch> files) {
+    const covkit::coverage data = testing::parse_tracefile("SF:new.c\nDA:1,1\nend_of_record\n");
+    return page(report(must(covkit::compare(data, {.patch = covkit::patch{std::move(files)}}))), "changes.html");
+  };
+  check_contains(changes({}), "the patch changes no file");
+  check_contains(changes({{"a.txt", "a.txt", {{1, 1, 1, 1}}}}), "no file of the patch is in the coverage");
+  const std::string moved = changes({{"old.c", "new.c"}, {"gone.c", ""}});
+  check_contains(moved, "2 changed files: 1 renamed, 1 deleted");
+  CHECK_FALSE(contains(moved, "warning"));
+}
+
+TEST_CASE("html: GCC's branches are described as far as its data goes") {
+  using enum covkit::branch_kind;
+  covkit::file_builder file;
+  file.start({.path = "a.cc"});
+  std::uint32_t id = 0;
+  for (const auto kind : {fallthrough, exception, fallthrough, plain}) {
+    file.add(covkit::branch{1, 0, id++, kind}, kind == fallthrough ? 2 : 0);
+  }
+  covkit::merger sum;
+  must(sum.put(*must(file.finish())));
+  check_contains(
+      page(report(sum.take()), "a_cc"),
+      "unnamed\" title=\"✓ Branch 1 (a call returns): taken 2 times\n✗ Branch 2 (a call throws): never taken\n"
+      "✓ Branch 3 (falls through): taken 2 times\n✗ Branch 4 (jumps): never taken\">2/4");
+}
+
+TEST_CASE("html: columns count a byte-order mark, may span lines, and may lie outside the text") {
+  covkit::file_builder file;
+  file.start({.path = "a.c"});
+  for (const std::uint32_t line : {1U, 2U}) file.add_line(line, 1);
+  const auto sense = covkit::branch_sense::when_true;
+  file.add(covkit::branch{.line = 1, .columns = {8, 6, 1}, .sense = sense}, 0);
+  file.add(covkit::branch{.line = 2, .columns = {90, 99, 0}, .sense = sense}, 0);
+  file.add(covkit::branch{.line = 2, .block = 1, .columns = {90, 99, 0}, .sense = sense}, 0);
+  file.add(covkit::code_region{1, 8, 1, 9}, 0);
+  file.add(covkit::code_region{2, 90, 2, 99}, 0);
+  covkit::merger sum;
+  must(sum.put(*must(file.finish())));
+  const std::string out = page(report(sum.take(), {.source = always("\xEF\xBB\xBFif (a >\r\n    b) f();")}), "a_c");
+  for (const std::string_view part :
+       {"“a &gt; b”: never true", "if (<mark>a</mark> &gt;\n", "Condition 2 at column 90"})
+    check_contains(out, part);
+}
+
+TEST_CASE("html: pages have the same names in another checkout") {
+  const auto names = [](const std::string& root, const std::string& path) {
+    std::string all;
+    for (const auto& each : report({testing::files_named({path}), root})) all += each.first + ' ';
+    return all;
+  };
+  CHECK(names("/one", "/one/src/a.c") == names("C:\\two", "C:\\two\\src\\a.c"));
+  CHECK(names("/one", "/one/src/a.c") != names("/one", "/one/lib/a.c"));
 }
 
 TEST_CASE("html: a missing or short source gives the counts and a note, however large a line number is") {
@@ -91,7 +162,7 @@ TEST_CASE("html: a missing or short source gives the counts and a note, however 
   const pages all =
       report(data, {.source = [](std::string_view) { return std::nullopt; }, .on_warning = heard.handler()});
   check_contains(page(all, "a_c"), "The source was not found at a.c");
-  check_contains(page(all, "a_c"), "<th>4294967295<td>7");
+  check_contains(page(all, "a_c"), ">4294967295</a><b>7</b>");
   check_contains(heard.of("missing-source"), "a.c: source not found");
   CHECK(heard.all()[0].count == 2);
   check_contains(page(report(data, {.source = always("x\n")}), "a_c"), "past the end of this source");
@@ -102,8 +173,14 @@ TEST_CASE("html: any path gets a page of its own inside the folder, and any text
   const std::string hostile(testing::hostile_text);
   const auto data = testing::files_named(
       {hostile, "../../x.c", "..", "C:\\dir\\x.c", "/x.c", "X.c", "con", std::string(999, 'a')}, hostile);
-  const pages all = report(data, {.title = hostile, .source = always(hostile), .threads = 1});
-  CHECK(all.size() == 8 + 3);
+  covkit::html::write_options options{.title = hostile,
+                                      .source = always(hostile),
+                                      .threads = 1,
+                                      .gates = {{.component = hostile}},
+                                      .failures = {{.message = hostile}},
+                                      .warnings = {{.message = hostile}}};
+  const pages all = report(data, options);
+  CHECK(all.size() == 8 + 4);
   for (const auto& each : all) {
     std::string_view name = each.first;
     CHECK((name == "index.html" || covkit::detail::consume(name, "index_files/")));
@@ -112,8 +189,9 @@ TEST_CASE("html: any path gets a page of its own inside the folder, and any text
     CHECK_FALSE(contains(each.second, "<img"));
     CHECK(covkit::detail::valid_utf8(each.second) == each.second);
   }
-  check_contains(page(all, "con"), "<span class=tag>device</span>");
-  CHECK(report(data, {.title = hostile, .source = always(hostile), .threads = 4}) == all);
+  check_contains(page(all, "con"), ">device</span>");
+  options.threads = 4;
+  CHECK(report(data, options) == all);
 }
 
 TEST_CASE("html: if a page is refused, there is no index") {
@@ -135,7 +213,7 @@ TEST_CASE("html: writing a folder replaces covkit's own report, and no file of a
   for (int time = 0; time < 2; ++time) must(covkit::html::write_folder(data, folder / "out"));
   CHECK(testing::read_file(notes) == "mine");
   check_contains(
-      testing::read_file(folder / ("out/index_files/" + covkit::detail::reports::page_name(data.files()[0]))),
+      testing::read_file(folder / concat("out/index_files/", covkit::detail::reports::page_stem("a.c"), ".html")),
       "from_the_disk");
   const std::string index = folder.write("site/index.html", "mine");
   testing::check_fails(covkit::html::write_folder(data, folder / "site"), covkit::error_code::io,

@@ -18,6 +18,9 @@ enum class change_status : std::uint8_t {
   unmeasured,  ///< The change adds code to it, and there is no data that describes that code.
 };
 
+/// What a change does to a file. A renamed one may be edited too, and a copy counts as added.
+enum class file_action : std::uint8_t { edited, added, deleted, renamed };
+
 struct changed_file {
   /// As in the patch.
   std::string name = {};
@@ -30,6 +33,9 @@ struct changed_file {
   std::string_view doubt = {};
   /// A sentence on why it is unmeasured.
   std::string reason = {};
+  file_action action = file_action::edited;
+  /// Empty unless it is renamed.
+  std::string old_name = {};
 };
 
 }  // namespace covkit

@@ -1,6 +1,6 @@
 // An HTML report that opens from a disk, with no server and no network.
 //
-// It is an index page and, beside it, one flat folder of source pages, a style sheet and a script. The
+// It is an index page and, beside it, one flat folder of the other pages, a style sheet and scripts. The
 // pages go to a callback; save/html_files.hpp has one that writes them to a folder. A missing source
 // is a warning. If a page is refused, the index is not written.
 #pragma once
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/gate.hpp>
 #include <covkit/core/executor.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/report/options.hpp>
@@ -38,9 +39,14 @@ struct write_options {
   std::function<bool(std::string_view path)> withheld = {};
   /// For write_folder() without a `source`: folders besides the root whose files may be shown.
   std::vector<std::string> source_folders = {};
+  /// The gates that were checked, for the pages to show. Those that are not among the failures passed.
+  std::vector<gate> gates = {};
+  std::vector<failed_gate> failures = {};
+  /// What was noticed while the data was loaded, for the pages to show.
+  std::vector<warning> warnings = {};
 };
 
-/// With a base or a patch, there is also a page of the changes.
+/// With a base or a patch there are also pages of the changes, and with a per-test index a page of the tests.
 COVKIT_API result<void> write(const comparison& data, const page_handler& on_page, const write_options& options = {});
 
 }  // namespace covkit::html

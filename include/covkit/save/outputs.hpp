@@ -48,6 +48,8 @@ struct output_format {
   bool shows_test_names = true;
   /// If no output does, and no gate needs them, the inputs may be loaded without their regions.
   bool shows_regions = true;
+  /// It says which tests ran a point, for which a per-test index is enough.
+  bool shows_test_index = false;
 };
 
 /// lcov, lcov1, lcov2, snapshot, cobertura, gcov, sonarqube, text, markdown, github, json, llvm-json,

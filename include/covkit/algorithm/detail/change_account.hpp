@@ -75,7 +75,20 @@ class change_account {
   }
 
   changed_file of(const file_patch& change) const {
-    if (change.new_path.empty()) return {change.old_path, change_status::no_code};
+    if (change.new_path.empty())
+      return {.name = change.old_path, .status = change_status::no_code, .action = file_action::deleted};
+    changed_file file = of_remaining(change);
+    if (change.old_path.empty()) {
+      file.action = file_action::added;
+    } else if (change.old_path != change.new_path) {
+      file.action = file_action::renamed;
+      file.old_name = change.old_path;
+    }
+    return file;
+  }
+
+ private:
+  changed_file of_remaining(const file_patch& change) const {
     const std::string path = whole_path(change.new_path);
     const file_view* const record = record_of(path);
     if (record != nullptr && !record->executed_only) return of_measured(change, *record);
@@ -88,7 +101,6 @@ class change_account {
     return of_unmeasured(change);
   }
 
- private:
   std::string whole_path(std::string_view path) const { return comparable_path(options_.root, path); }
 
   const file_view* record_of(const std::string& path) const {

@@ -4,14 +4,16 @@
 #include <atomic>
 #include <functional>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <covkit/core/detail/parallel.hpp>
-#include <covkit/report/detail/html_overview.hpp>
-#include <covkit/report/detail/html_script.hpp>
-#include <covkit/report/detail/html_style.hpp>
+#include <covkit/report/detail/html_assets.hpp>
+#include <covkit/report/detail/html_changes.hpp>
+#include <covkit/report/detail/html_index.hpp>
+#include <covkit/report/detail/html_tests.hpp>
 #include <covkit/report/html.hpp>
 
 namespace covkit::detail::reports {
@@ -22,51 +24,77 @@ class html_writer {
       : data_(data),
         on_page_(on_page),
         options_(options),
+        report_{data, options},
         folder_(pages_folder(options.index) + '/'),
-        inner_{options.title.empty() ? "Coverage" : options.title, "../" + url_segment(options.index), "",
-               is_change(data)},
-        sections_(data.files().size()) {}
+        sections_(report_.files.size()),
+        functions_(data.files().size()) {}
 
   result<void> run() {
-    COVKIT_TRY(on_page_(folder_ + "covkit.css", html_style));
-    COVKIT_TRY(on_page_(folder_ + "covkit.js", concat(html_index_script, html_source_script)));
+    COVKIT_TRY(put_asset("covkit.css", html_style));
+    COVKIT_TRY(put_asset("covkit.js", html_script));
     parallel_for(data_.files().size(), crew(options_.threads, options_.executor),
                  [this](std::size_t file, std::size_t) { put_source_page(file); });
     COVKIT_TRY(failure_);
-    if (is_change(data_)) COVKIT_TRY(on_page_(folder_ + "changes.html", changes_page(inner_, data_, sections_)));
-    if (missing_ != 0 && options_.source && options_.on_warning) {
-      const std::string path(data_.files()[first_missing_].now.path);
-      options_.on_warning(
-          {warning_kind::missing_source, "source not found, so its page shows only counts", {path}, missing_});
+    if (report_.has_functions()) COVKIT_TRY(on_page_(folder_ + "functions.html", functions_page(report_, functions_)));
+    if (report_.has_tests()) {
+      COVKIT_TRY(on_page_(folder_ + "tests.js", tests_script(data_)));
+      COVKIT_TRY(on_page_(folder_ + "tests.html", tests_page(report_)));
     }
-    const site outer{inner_.title, url_segment(options_.index), url_segment(pages_folder(options_.index)) + '/',
-                     is_change(data_)};
-    return on_page_(options_.index, index_page(outer, data_));
+    std::vector<warning> warnings = options_.warnings;
+    if (missing_ != 0 && options_.source) {
+      const std::string path(data_.files()[first_missing_].now.path);
+      warnings.push_back(
+          {warning_kind::missing_source, "source not found, so its page shows only counts", {path}, missing_});
+      if (options_.on_warning) options_.on_warning(warnings.back());
+    }
+    const std::string summary = report_summary(report_, warnings);
+    if (is_change(data_)) COVKIT_TRY(put_changes(summary));
+    return on_page_(options_.index, index_page(report_, summary));
   }
 
  private:
+  result<void> put_asset(std::string_view name, std::span<const std::string_view> parts) const {
+    std::string text;
+    for (const std::string_view part : parts) text += part;
+    return on_page_(concat(folder_, name), text);
+  }
+
   void put_source_page(std::size_t index) {
     if (failed_) return;
-    const compared_file& file = data_.files()[index];
-    const std::optional<std::string> source = options_.source ? options_.source(file.now.path) : std::nullopt;
-    const bool withheld = !source && options_.withheld && options_.withheld(file.now.path);
+    const listed_file& file = report_.files[index];
+    const file_view& now = file.measured->now;
+    const std::optional<std::string> source = options_.source ? options_.source(now.path) : std::nullopt;
+    const bool withheld = !source && options_.withheld && options_.withheld(now.path);
     const source_state state = source ? source_state::shown : withheld ? source_state::withheld : source_state::missing;
-    const source_rows rows(file, source ? std::string_view(*source) : std::string_view());
-    if (is_change(data_)) sections_[index] = changes_of(file, rows, state);
-    const result<void> written = on_page_(folder_ + page_name(file), source_page(inner_, data_, file, rows, state));
+    const std::vector<source_function> written = list_functions(now);
+    const annotated_source annotated(file, written, source ? std::string_view(*source) : std::string_view());
+    const std::string notices = source_notices(annotated, state);
+    const function_list functions(*file.measured, written);
+    functions_[index] = functions.entries();
+    if (is_change(data_)) sections_[index] = changes_of(report_, index, &annotated, notices);
+    const result<void> done = on_page_(folder_ + file.page, source_page(report_, file, annotated, notices, functions));
 
     const std::lock_guard lock(mutex_);
-    if (!written && !failed_.exchange(true)) failure_ = written;
+    if (!done && !failed_.exchange(true)) failure_ = done;
     if (state == source_state::missing && (missing_++ == 0 || index < first_missing_)) first_missing_ = index;
     if (options_.on_progress) options_.on_progress({"writing HTML", ++done_, data_.files().size()});
+  }
+
+  result<void> put_changes(std::string_view summary) {
+    for (std::size_t i = data_.files().size(); i < sections_.size(); ++i) sections_[i] = changes_of(report_, i);
+    const change_pages pages(report_, sections_);
+    for (std::size_t page = pages.size(); page-- != 0;)
+      COVKIT_TRY(on_page_(folder_ + change_pages::name(page), pages.text(page, summary)));
+    return {};
   }
 
   const comparison& data_;
   const html::page_handler& on_page_;
   const html::write_options& options_;
+  site report_;
   std::string folder_;
-  site inner_;
   std::vector<change_section> sections_;
+  std::vector<std::string> functions_;
   std::mutex mutex_;
   std::atomic<bool> failed_{false};
   result<void> failure_;

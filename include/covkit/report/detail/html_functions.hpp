@@ -1,124 +1,156 @@
-// The list of functions on a source page. The instances of a template share one row.
+// The functions of a file, as they are written in the source: a table for its page, and entries for the list of all.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include <covkit/core/detail/demangle.hpp>
+#include <covkit/model/functions.hpp>
+#include <covkit/report/detail/function_rows.hpp>
 #include <covkit/report/detail/html_page.hpp>
-#include <covkit/report/detail/short_name.hpp>
 
 namespace covkit::detail::reports {
 
-/// Cut, since one name of a C++ template can run to many kilobytes.
-inline std::string instance_name(std::string_view name) {
-  std::size_t size = 200;
-  if (name.size() <= size) return html_name(name);
-  while (size > 0 && (static_cast<unsigned char>(name[size]) & 0xc0U) == 0x80) --size;
-  return html_name(name.substr(0, size)) + "&hellip;";
+/// One instance that comes or goes is no news while another one runs.
+inline category change_of(const compared_file& file, const source_function& written) {
+  const auto has = [&](category which) {
+    return std::any_of(written.records.begin(), written.records.end(),
+                       [&](std::size_t at) { return file.functions[at] == which; });
+  };
+  if (written.calls == 0) return has(category::lost) ? category::lost : category::still_uncovered;
+  const bool gained = has(category::gained) && !has(category::lost) && !has(category::still_covered);
+  return gained ? category::gained : category::still_covered;
 }
-
-inline std::string_view change_tag(category change) noexcept {
-  if (change == category::lost) return " <span class=\"tag lost\">lost</span>";
-  return change == category::gained ? " <span class=\"tag gained\">gained</span>" : "";
-}
-
-struct function_instance {
-  function key;
-  std::uint64_t count = 0;
-  category change = category::still_covered;
-  /// Both empty until they are needed: demangling would be most of the work of a report.
-  std::string name = {};
-  std::string group = {};
-
-  void find_names() {
-    if (!name.empty()) return;
-    name = demangle(key.name);
-    group = contains(name, "(") ? short_name(name) : name;
-  }
-};
 
 class function_list {
  public:
-  explicit function_list(const compared_file& file) : instances_(file.now.functions.size()) {
-    const column_view<function> functions = file.now.functions;
-    std::vector<function_instance> on_line;
-    for (std::size_t i = 0; i < functions.size(); ++i) {
-      on_line.push_back({functions.keys[i], functions.counts[i], file.functions[i]});
-      if (i + 1 < functions.size() && functions.keys[i + 1].start_line == functions.keys[i].start_line) continue;
-      add_line(on_line);
-      on_line.clear();
-    }
+  function_list(const compared_file& file, std::span<const source_function> all) : file_(file) {
+    for (const source_function& each : all) add(each);
   }
 
-  std::string html() const {
-    if (instances_ == 0) return {};
+  std::string table() const {
+    if (called_.found == 0) return {};
+    const std::size_t instances = file_.now.functions.size();
     return concat("<details id=functions><summary>", counted(called_.found, "function"),
-                  called_.found == instances_ ? "" : concat(" with ", instances_, " instances"),
+                  called_.found == instances ? "" : concat(" with ", instances, " instances"),
                   called_.missed() == 0 ? "" : concat(", ", called_.missed(), " never called"),
-                  "</summary>\n<table><thead><tr><th>Line<th>Calls<th>Function<tbody>\n", rows_,
-                  "</table></details>\n");
+                  "</summary>\n<table><thead><tr><th>Line<th>Calls<th>Function\n", rows_, "</table></details>\n");
   }
+
+  /// [name, line, calls, tags, complexity, risk, and found and hit of instances, lines, branches and regions] for each.
+  const std::string& entries() const noexcept { return entries_; }
 
  private:
-  static constexpr std::size_t most_told_apart = 6;
-  static constexpr std::size_t most_listed = 3;
+  static constexpr std::size_t longest_whole_name = 100;
+  static constexpr std::size_t longest_instance_name = 400;
+  static constexpr std::size_t rows_in_chunk = 100;
+  /// Demangling every instance would be most of the work of a report, and of its size. So a function has this many
+  /// readable ones, and more until the file has used up an allowance of mangled bytes.
+  static constexpr std::size_t always_readable = 3;
+  static constexpr std::size_t allowance_of_file = 8000;
 
-  /// A few functions on one line, as from a macro, are told apart by name. Many C++ functions are one template.
-  void add_line(std::span<function_instance> all) {
-    const auto mangled = [](const function_instance& each) { return contains(each.key.name, "_Z"); };
-    if (all.size() <= most_told_apart || all[0].key.start_line == 0 || !std::all_of(all.begin(), all.end(), mangled)) {
-      for (function_instance& each : all) each.find_names();
-    }
-    // Lost ones first, then those that never ran, then the shortest names.
-    std::sort(all.begin(), all.end(), [](const function_instance& a, const function_instance& b) {
-      const auto rank = [](const function_instance& each) {
-        return std::tuple(std::string_view(each.group), each.change != category::lost, each.count != 0,
-                          each.key.name.size(), each.key.name);
+  std::string_view symbol(std::size_t record) const noexcept { return file_.now.functions.keys[record].name; }
+
+  void add(const source_function& written) {
+    // Those that never ran first, then the shortest names.
+    std::vector<std::size_t> records = written.records;
+    std::sort(records.begin(), records.end(), [this](std::size_t a, std::size_t b) {
+      const auto rank = [this](std::size_t at) {
+        return std::tuple(file_.now.functions.counts[at] != 0, symbol(at).size(), at);
       };
       return rank(a) < rank(b);
     });
-    while (!all.empty()) {
-      std::size_t size = 1;
-      while (size < all.size() && all[size].group == all[0].group) ++size;
-      add_row(all.first(size));
-      all = all.subspan(size);
+    const std::string first = demangle(symbol(records[0]));
+    const bool is_whole = first.size() <= longest_whole_name && (records.size() == 1 || !contains(first, "<"));
+    const std::string name = visible(is_whole ? first : abridged(outline_of(first).bare, 2 * longest_whole_name));
+
+    std::vector<tag> tags;
+    add_side(tags, written.key.side);
+    const category change = change_of(file_, written);
+    if (change == category::lost) tags.push_back({"lost", "lost"});
+    if (change == category::gained) tags.push_back({"gained", "gained"});
+    add_entry(written, name, tags);
+
+    const totals& points = written.points;
+    const bool partly = points.lines.missed() + points.branches.missed() + points.regions.missed() != 0;
+    append_all(rows_, called_.found % rows_in_chunk == 0 ? "<tbody>" : "", "<tr id=F", called_.found,
+               written.calls == 0 ? " class=miss><td>"
+               : partly           ? " class=part><td>"
+                                  : "><td>");
+    called_ += points.functions;
+    if (const std::uint32_t line = written.key.start_line) append_all(rows_, "<a href=#L", line, '>', line, "</a>");
+    append_all(rows_, "<td>", written.calls, "<td>");
+    if (is_whole && records.size() == 1) return append_all(rows_, xml_text(name), html_of(tags), '\n');
+    append_all(rows_, "<details><summary>", xml_text(name), html_of(tags));
+    if (records.size() > 1)
+      append_all(rows_, " <small>", points.instances.hit, " of ", records.size(), " instances ran</small>");
+    rows_ += "</summary><pre>";
+    add_instances(records, first);
+    rows_ += "</pre></details>\n";
+  }
+
+  void add_instances(std::span<const std::size_t> records, const std::string& first) {
+    bool readable = true;
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      const std::string_view whole = symbol(records[i]);
+      const std::string_view mangled = without_file_prefix(whole);
+      if (i >= always_readable && readable && mangled.starts_with('_')) {
+        readable = mangled.size() <= allowance_;
+        if (readable) allowance_ -= mangled.size();
+        if (!readable) append_all(rows_, "The other ", records.size() - i, " as symbols, which c++filt reads:\n");
+      }
+      append_all(rows_, file_.now.functions.counts[records[i]], " \xC3\x97 ");
+      if (readable) {
+        const std::string plain = i == 0 ? first : demangle(whole);
+        rows_ += html_name(plain.size() <= longest_instance_name
+                               ? plain
+                               : abridged(outline_of(plain).from_name, longest_instance_name));
+      } else {
+        append_xml(rows_, mangled);
+      }
+      // The copies of a static function differ only in the file that was compiled.
+      if (mangled.size() != whole.size())
+        append_all(rows_, " in ", html_name(base_name(whole.substr(0, whole.size() - mangled.size() - 1))));
+      rows_ += '\n';
     }
   }
 
-  void add_row(std::span<function_instance> group) {
-    function all = group[0].key;
-    std::uint64_t calls = 0;
-    tally ran;
-    for (const function_instance& each : group) {
-      unite(all, each.key);
-      add_count(calls, each.count);
-      ran += {1, each.count != 0 ? 1U : 0U};
-    }
-    called_ += {1, ran.hit != 0 ? 1U : 0U};
-    const std::span<function_instance> listed = group.first(std::min(group.size(), most_listed));
-    for (function_instance& each : listed) each.find_names();
-
-    const std::string_view start = ran.hit == 0 ? "<tr class=miss>" : ran.missed() != 0 ? "<tr class=part>" : "<tr>";
-    append_all(rows_, start, "<td>");
-    if (all.start_line != 0) append_all(rows_, "<a href=#L", all.start_line, '>', all.start_line, "</a>");
-    append_all(rows_, "<td>", calls, "<td>");
-    const std::string tags = concat(side_tag(all.side), change_tag(group[0].change));
-    if (group.size() == 1) return append_all(rows_, instance_name(group[0].name), tags, '\n');
-    append_all(rows_, "<details><summary>", instance_name(group[0].group), tags, " <small>", ran.hit, " of ", ran.found,
-               " instances ran</small></summary><ul>");
-    for (const function_instance& each : listed)
-      append_all(rows_, "<li><b>", each.count, "</b> ", instance_name(each.name));
-    if (group.size() > listed.size()) append_all(rows_, "<li>and ", group.size() - listed.size(), " more");
-    rows_ += "</ul></details>\n";
+  void add_entry(const source_function& written, std::string_view name, const std::vector<tag>& tags) {
+    append_all(next_element(entries_), "\n[", json_string(name), ',', written.key.start_line, ",\"", written.calls,
+               "\",", json_of(tags), ',', written.complexity, ',', risk_text(written.risk()));
+    const totals& points = written.points;
+    for (const tally each : {points.instances, points.lines, points.branches, points.regions})
+      append_all(entries_, ",[", each.found, ',', each.hit, ']');
+    entries_ += ']';
   }
 
-  std::size_t instances_;
+  const compared_file& file_;
+  std::size_t allowance_ = allowance_of_file;
   tally called_;
   std::string rows_;
+  std::string entries_;
 };
+
+/// `entries` has function_list::entries() for each measured file.
+inline std::string functions_page(const site& report, std::span<const std::string> entries) {
+  std::string all = concat("{\"knowsComplexity\":", knows_complexity(report.data) ? "true" : "false", ",\"files\":[");
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const listed_file& file = report.files[i];
+    if (entries[i].empty() || file.measured->now.executed_only) continue;  // As in the rate.
+    append_all(next_element(all), "\n[", json_path(file.name()), ",\"", file.page, "\",[", entries[i], "]]");
+  }
+  return concat(
+      page_start(report, page_kind::functions, "Functions"),
+      knows_complexity(report.data) ? "" : notice("This data has no branches, so complexity and risk are not known."),
+      list_part("functions",
+                "<select id=show aria-label=Show><option value=all>All functions"
+                "<option value=never-ran>Never ran<option value=partly-ran>Ran in part</select>",
+                all + "]}"));
+}
 
 }  // namespace covkit::detail::reports

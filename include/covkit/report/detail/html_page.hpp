@@ -2,38 +2,24 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include <covkit/codec/md5.hpp>
+#include <covkit/core/detail/json_text.hpp>
 #include <covkit/core/detail/xml_text.hpp>
-#include <covkit/report/detail/table.hpp>
+#include <covkit/report/detail/html_site.hpp>
+#include <covkit/report/detail/wording.hpp>
+#include <covkit/report/html.hpp>
 
 namespace covkit::detail::reports {
-
-/// Every page starts so, which tells covkit's pages from other people's.
-inline constexpr std::string_view html_prologue =
-    "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=generator content=covkit>\n";
 
 /// concat() onto the end of a page.
 template <class... Parts>
 void append_all(std::string& out, const Parts&... parts) {
   (append(out, parts), ...);
 }
-
-/// Letters, digits, "_" and "-" only, whatever the path: it cannot leave the folder, needs no escaping, and
-/// is no device name on Windows. The hash keeps names apart, and links stable from one report to the next.
-inline std::string page_name(std::string_view name, std::string_view path) {
-  std::string page(base_name(name).substr(0, 40));
-  for (char& c : page) c = is_letter(c) || is_digit(c) ? c : '_';
-  return concat(page, '-', hex(md5_prefix(path), 16), ".html");
-}
-
-inline std::string page_name(const compared_file& file) { return page_name(file.name, file.now.path); }
-
-/// The folder, beside the index, that has all other files of a report.
-inline std::string pages_folder(std::string_view index) { return concat(index.substr(0, index.rfind('.')), "_files"); }
 
 inline std::string url_segment(std::string_view name) {
   std::string out;
@@ -46,93 +32,137 @@ inline std::string url_segment(std::string_view name) {
 
 inline std::string html_name(std::string_view name) { return xml_text(visible(name)); }
 
-/// How a page reaches the others.
+/// For the lists that the script draws, whose paths all have forward slashes.
+inline std::string json_path(std::string_view path) { return json_string(visible(with_separator(path, '/'))); }
+
+/// Starts the next element of the JSON array or object that `out` ends in.
+inline std::string& next_element(std::string& out) {
+  return out.empty() || out.back() == '[' || out.back() == '{' ? out : out += ',';
+}
+
+/// The report as a whole. The data and the options must outlive it.
 struct site {
-  std::string title;
-  std::string index_url;
-  /// Empty, or ends in a slash.
-  std::string pages_url;
-  bool has_changes = false;
+  const comparison& data;
+  const html::write_options& options;
+  std::vector<listed_file> files = list_files(data);
+
+  bool has_functions() const noexcept { return data.counts().functions.now().found != 0; }
+  /// A tracefile often has one name for a whole suite, which tells nothing.
+  bool has_tests() const noexcept { return data.tests().size() > 1; }
 };
 
-enum class page_kind : std::uint8_t { index, changes, source };
+/// A few words beside a name. The tone is a class of the style sheet.
+struct tag {
+  std::string text;
+  std::string_view tone = {};
+};
+
+inline std::string html_of(const std::vector<tag>& tags) {
+  std::string out;
+  for (const tag& each : tags)
+    append_all(out, " <span class=\"tag ", each.tone, "\">", html_name(each.text), "</span>");
+  return out;
+}
+
+inline std::string json_of(const std::vector<tag>& tags) {
+  std::string out = "[";
+  for (const tag& each : tags)
+    append_all(next_element(out), '[', json_string(visible(each.text)), ",\"", each.tone, "\"]");
+  return out + ']';
+}
+
+inline void add_side(std::vector<tag>& tags, side where) {
+  if (where != side::unknown) tags.push_back({std::string(where == side::both ? "host + device" : side_name(where))});
+}
+
+inline std::string_view action_name(file_action action) noexcept {
+  constexpr std::string_view names[] = {"edited", "added", "deleted", "renamed"};
+  return names[static_cast<std::size_t>(action)];
+}
+
+inline std::string action_text(const changed_file& change) {
+  return concat(action_name(change.action), change.old_name.empty() ? "" : " from ", change.old_name);
+}
+
+/// What the data says of a changed file.
+inline tag status_tag(const changed_file& change) {
+  if (is_unmeasured(change)) return {concat("unmeasured: ", why_unmeasured(change)), "warning"};
+  if (lacks_data(change)) return {"functions without data", "warning"};
+  constexpr std::string_view words[] = {"measured", "excluded", "not source code", "no code to measure"};
+  return {std::string(words[static_cast<std::size_t>(change.status)])};
+}
+
+inline std::vector<tag> tags_of(const listed_file& file) {
+  std::vector<tag> tags;
+  if (const changed_file* change = file.change) {
+    tags.push_back({action_text(*change)});
+    const bool goes_without_saying =
+        change->action == file_action::deleted || (change->status == change_status::measured && !lacks_data(*change));
+    if (!goes_without_saying) tags.push_back(status_tag(*change));
+  }
+  if (file.measured == nullptr) return tags;
+  function all;
+  for (const function& key : file.measured->now.functions.keys) unite(all, key);
+  add_side(tags, all.side);
+  if (file.measured->now.executed_only) tags.push_back({"no rate"});
+  const std::uint64_t lines = file.measured->counts.lines[category::lost];
+  const std::string lost = lines != 0 ? counted(lines, "line") : other_losses(file.measured->counts);
+  if (!lost.empty()) tags.push_back({lost + " lost", "lost"});
+  return tags;
+}
+
+/// `content` is HTML. The tone is a class of the style sheet.
+inline std::string notice(std::string_view content, std::string_view tone = {}) {
+  return concat("<div class=\"notice ", tone, "\">", content, "</div>\n");
+}
+
+enum class page_kind : std::uint8_t { index, functions, changes, tests, source };
 
 /// The policy is a second guard, after escaping: no inline script runs, and nothing can connect anywhere.
-inline std::string page_start(const site& around, page_kind kind, std::string_view subject) {
-  const auto tab = [&](page_kind target, std::string_view url, std::string_view label) {
-    return concat("<a href=\"", url, kind == target ? "\" aria-current=page>" : "\">", label, "</a>");
+inline std::string page_start(const site& report, page_kind kind, std::string_view subject) {
+  constexpr std::string_view kinds[] = {"index", "functions", "changes", "tests", "source"};
+  const html::write_options& options = report.options;
+  const bool is_index = kind == page_kind::index;
+  const std::string index = concat(is_index ? "" : "../", url_segment(options.index));
+  const std::string pages = is_index ? url_segment(pages_folder(options.index)) + '/' : "";
+  const std::string title = html_name(options.title.empty() ? "Coverage" : options.title);
+  std::string out = concat(
+      html_prologue, "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n",
+      "<meta http-equiv=Content-Security-Policy content=\"script-src 'self' file:; connect-src 'none'\">\n<title>",
+      html_name(subject), subject.empty() ? "" : " - ", title,
+      "</title>\n<link rel=icon href=\"data:,\">\n<link rel=stylesheet href=\"", pages,
+      "covkit.css\">\n<script defer src=\"", pages, "covkit.js\"></script>\n<header><b>", title, "</b><nav>");
+  const auto tab = [&](page_kind target, const std::string& url, std::string_view label) {
+    const bool shows_test = target == page_kind::index || target == page_kind::changes;
+    append_all(out, "<a href=\"", url, '"', shows_test ? " class=keeps-test" : "",
+               kind == target ? " aria-current=page>" : ">", label, "</a>");
   };
-  const std::string title = html_name(around.title);
-  return concat(html_prologue, "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n",
-                "<meta http-equiv=Content-Security-Policy content=\"script-src 'self' file:; connect-src 'none'\">\n",
-                "<title>", html_name(subject), subject.empty() ? "" : " - ", title, "</title>\n",
-                "<link rel=icon href=\"data:,\">\n<link rel=stylesheet href=\"", around.pages_url, "covkit.css\">\n",
-                "<script defer src=\"", around.pages_url, "covkit.js\"></script>\n<header><b>", title, "</b><nav>",
-                tab(page_kind::index, around.index_url, "Files"),
-                around.has_changes ? tab(page_kind::changes, around.pages_url + "changes.html", "Changes") : "",
-                "</nav></header>\n<main>\n");
+  tab(page_kind::index, index, "Files");
+  if (report.has_functions()) tab(page_kind::functions, pages + "functions.html", "Functions");
+  if (report.has_tests()) tab(page_kind::tests, pages + "tests.html", "Tests");
+  if (is_change(report.data)) tab(page_kind::changes, pages + "changes.html", "Changes");
+
+  std::vector<tag> state;
+  if (!options.failures.empty()) state.push_back({counted(options.failures.size(), "gate") + " failed", "failed"});
+  if (options.failures.empty() && !options.gates.empty())
+    state.push_back({counted(options.gates.size(), "gate") + " passed", "passed"});
+  if (!options.warnings.empty()) state.push_back({"warnings", "warning"});
+  out += "</nav>";
+  if (!state.empty()) append_all(out, "<span><a href=\"", index, "\">", html_of(state), "</a></span>");
+  return concat(out, "</header>\n<main data-page=", kinds[static_cast<std::size_t>(kind)], " data-pages=\"", pages, '"',
+                report.has_tests() ? " data-tests>\n" : ">\n");
 }
 
 inline constexpr std::string_view page_end = "</main>\n";
 
-inline std::string card(std::string_view title, std::string_view figure, std::string_view below) {
-  return concat("<div class=card><span>", title, "</span><b>", figure, "</b>", below, "</div>\n");
-}
-
-inline std::string rate_card(std::string_view title, tally rate, tally before = {}) {
-  if (rate.found == 0) return {};
-  constexpr std::string_view grades[] = {"", "low", "medium", "high"};
-  return card(title, rate_text(rate),
-              concat("<progress class=", grades[static_cast<std::size_t>(grade_of(rate))], " value=", rate.hit,
-                     " max=", rate.found, "></progress><small>", rate.hit, " of ", rate.found,
-                     before.found == 0 ? "" : ", was " + rate_text(before), "</small>"));
-}
-
-/// `counts` are those of one file, or data.counts() itself.
-inline std::string cards(const comparison& data, const category_totals& counts) {
-  const bool of_all = &counts == &data.counts();
-  std::string out = "<section class=cards>\n" + rate_card("Changed lines", counts.lines.changed());
-  const auto unmeasured = std::count_if(data.changed_files().begin(), data.changed_files().end(), is_unmeasured);
-  if (of_all && unmeasured != 0)
-    out += card("Unmeasured files", concat(unmeasured), "<small>changed, and without data</small>");
-  if (data.has_base()) {
-    out += card("Lines that lost coverage", concat(counts.lines[category::lost]),
-                concat("<small>", counts.lines[category::gained], " gained it</small>"));
-  }
-  for_each_kind([&](auto kind) {
-    const tally before = of_all ? kind.of(data.base_totals()) : kind.of(counts).base();
-    out += rate_card(shown_kind{kind.id, kind.plural}.title(), kind.of(counts).now(), before);
-  });
-  out += "</section>\n";
-  for (const changed_file& file : of_all ? data.changed_files() : std::span<const changed_file>()) {
-    if (!lacks_data(file)) continue;
-    append_all(out, "<p class=notice>",
-               is_unmeasured(file) ? "Unmeasured: " : "Functions without data: ", html_name(file.name));
-    if (is_unmeasured(file)) append_all(out, " (", why_unmeasured(file), ')');
-    if (!file.without_data.empty()) append_all(out, ", from line ", file.without_data.front().first);
-    out += "</p>\n";
-  }
-  return out;
-}
-
-inline std::string side_tag(side where) {
-  if (where == side::unknown) return {};
-  return concat(" <span class=tag>", where == side::both ? "host + device" : side_name(where), "</span>");
-}
-
-inline side side_of(const file_view& file) noexcept {
-  function all;
-  for (const function& key : file.functions.keys) unite(all, key);
-  return all.side;
-}
-
-/// The buttons that do what the keys n and p do, and the meaning of the marks.
-inline std::string jump_bar(std::string_view subject, const comparison& data) {
-  return concat("<div class=toolbar><h1>", subject,
-                "</h1><span class=legend><i class=hit></i>ran<i class=miss></i>never ran",
-                "<i class=part></i>partly <kbd>b</kbd>", data.has_patch() ? "<i class=added></i>changed" : "",
-                "</span><output id=position></output><button id=previous>Previous <kbd>p</kbd></button>",
-                "<button id=next>Next uncovered <kbd>n</kbd></button></div>\n");
+/// The end of a page whose list the script draws from `entries`, which is JSON. `controls` go beside the filter.
+inline std::string list_part(std::string_view of_what, std::string_view controls, std::string_view entries,
+                             std::string_view without_script = "<p>This list needs JavaScript.</p>") {
+  return concat("<div class=toolbar><input id=filter type=search aria-label=\"Filter ", of_what,
+                "\" placeholder=\"Filter ", of_what, " (press /)\">", controls,
+                "<output id=position></output></div>\n<div><table id=list></table></div>\n",
+                "<button id=more hidden></button>\n<noscript>", without_script,
+                "</noscript>\n<script id=entries type=application/json>", entries, "</script>\n", page_end);
 }
 
 }  // namespace covkit::detail::reports

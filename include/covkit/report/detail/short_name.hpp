@@ -1,7 +1,8 @@
-// The name that all instances of a function share.
+// Demangled names made short enough to read. One name of a C++ template can run to many kilobytes.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -35,9 +36,18 @@ constexpr std::size_t operator_length(std::string_view text) noexcept {
   return rest == 0 ? 0 : whole - text.size() + std::min(rest, text.size());
 }
 
-/// "void ns::box<int>::put<char>(char) const" is "ns::box::put".
-inline std::string short_name(std::string_view demangled) {
-  std::string out;
+struct name_outline {
+  /// Of "void ns::box<int>::put<char>(char) const", "ns::box::put".
+  std::string bare;
+  /// The whole name, less its return type.
+  std::string_view from_name;
+};
+
+/// A name that it cannot make out stays whole, as does Rust's "<Type as Trait>::name".
+inline name_outline outline_of(std::string_view demangled) {
+  if (!contains(demangled, "(") || demangled.starts_with('<')) return {std::string(demangled), demangled};
+  name_outline found{{}, demangled};
+  std::string& out = found.bare;
   for (std::string_view rest = demangled; !rest.empty() && !rest.starts_with(" [clone");) {
     const std::size_t plain = std::min(rest.find_first_of(" <([:"), rest.size());
     const bool starts_word = out.empty() || out.back() == ':';
@@ -52,15 +62,31 @@ inline std::string short_name(std::string_view demangled) {
       continue;
     } else if (rest[0] == '<' || rest[0] == '(' || rest[0] == '[') {
       const std::size_t group = group_length(rest);
-      if (group == 0) return std::string(demangled);
+      if (group == 0) return {std::string(demangled), demangled};
       rest.remove_prefix(group);
+    } else if (rest[0] == ' ' && !contains(out, "{")) {
+      rest.remove_prefix(1);
+      out.clear();  // That was the return type.
+      found.from_name = rest;
     } else {
       out += rest[0];
-      if (rest[0] == ' ' && !contains(out, "{")) out.clear();  // That was the return type.
       rest.remove_prefix(1);
     }
   }
-  return out.empty() ? std::string(demangled) : out;
+  return out.empty() ? name_outline{std::string(demangled), demangled} : found;
+}
+
+inline std::string short_name(std::string_view demangled) { return outline_of(demangled).bare; }
+
+/// At most about `most` bytes. The middle gives way, since both ends of a name or an expression tell much.
+inline std::string abridged(std::string_view text, std::size_t most) {
+  if (text.size() <= most) return std::string(text);
+  const auto whole_character = [text](std::size_t at) {
+    while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80) --at;
+    return at;
+  };
+  return concat(text.substr(0, whole_character(most - most / 3)), "\xE2\x80\xA6",
+                text.substr(whole_character(text.size() - most / 3)));
 }
 
 /// Rust's "app::larger::<u8>::{closure#0}" is "app::larger::{closure#0}".

@@ -111,7 +111,10 @@ inline result<void> as_html(const output_source& from, const std::string& folder
                                     .on_warning = options.on_warning,
                                     .on_progress = options.on_progress,
                                     .executor = options.executor,
-                                    .source_folders = options.source_folders};
+                                    .source_folders = options.source_folders,
+                                    .gates = options.gates,
+                                    .failures = options.failures,
+                                    .warnings = {from.warnings.begin(), from.warnings.end()}};
   if (from.path.ends_with(".html")) pages.index = base_name(from.path);
   return covkit::html::write_folder(from.compared(), folder, pages);
 }
@@ -137,7 +140,11 @@ COVKIT_API std::vector<output_format> built_in_outputs() {
       {"codecov", {".json"}, outputs::as_codecov},
       {"tsv", {".tsv"}, outputs::as_tsv},
       {"badge", {".svg"}, outputs::as_badge},
-      {.name = "html", .extensions = {".html", "/"}, .write_folder = outputs::as_html, .shows_context = true},
+      {.name = "html",
+       .extensions = {".html", "/"},
+       .write_folder = outputs::as_html,
+       .shows_context = true,
+       .shows_test_index = true},
   };
   for (output_format& format : all) {
     format.shows_test_names = format.name.starts_with("lcov") || format.name == "snapshot";

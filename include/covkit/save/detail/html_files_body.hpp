@@ -7,7 +7,7 @@
 #include <covkit/io/detail/interrupts.hpp>
 #include <covkit/io/output_file.hpp>
 #include <covkit/io/sources.hpp>
-#include <covkit/report/detail/html_page.hpp>
+#include <covkit/report/detail/html_site.hpp>
 #include <covkit/save/html_files.hpp>
 
 namespace covkit {
@@ -27,7 +27,8 @@ namespace html {
 COVKIT_API result<void> write_folder(const comparison& data, const std::string& folder, write_options options) {
   const auto place = [&](std::string_view path) { return detail::join_path(folder, path, detail::dot_dot::keep); };
   const std::string pages = detail::reports::pages_folder(options.index);
-  for (const std::string& path : {place(options.index), place(pages + "/changes.html")}) {
+  for (const std::string& path : {place(options.index), place(pages + "/changes.html"),
+                                  place(pages + "/functions.html"), place(pages + "/tests.html")}) {
     if (!detail::reports::holds_foreign_page(path)) continue;
     return error{error_code::io,
                  "covkit did not write this file and will not replace it; remove it, or write elsewhere",

@@ -1,0 +1,261 @@
+// Source lines with their counts, as the rows of a listing: all of a file, or the parts around a change.
+//
+// The rows are plain HTML that needs no script. Their number follows the source and the points,
+// never the size of a line number.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <covkit/model/test_set.hpp>
+#include <covkit/report/detail/html_decisions.hpp>
+#include <covkit/report/detail/html_functions.hpp>
+#include <covkit/report/detail/html_listing.hpp>
+#include <covkit/report/detail/missed_text.hpp>
+
+namespace covkit::detail::reports {
+
+/// What the rows of a file are made from. It borrows the file and the text.
+struct annotated_source {
+  /// `written` is list_functions() of the file.
+  annotated_source(const listed_file& listed, std::span<const source_function> written, std::string_view source)
+      : file(*listed.measured), text(source), missed(missed_parts(file.now)) {
+    if (listed.change != nullptr) without_data = listed.change->without_data;
+    for (const source_function& each : written) {
+      functions.push(each.key, each.calls);
+      function_changes.push_back(change_of(file, each));
+    }
+    for_each_kind([&](auto kind) {
+      for (const auto& key : kind.of(file.now).keys) {
+        if (line_of(key) > text.lines.size()) beyond.push_back(line_of(key));
+      }
+    });
+    std::sort(beyond.begin(), beyond.end());
+    beyond.erase(std::unique(beyond.begin(), beyond.end()), beyond.end());
+  }
+
+  /// With the functions as they are written.
+  per_kind<point_run> points() const {
+    per_kind<point_run> all;
+    for_each_kind([&](auto kind) { kind.of(all) = {kind.of(file.now).keys, kind.of(file.now).counts, kind.of(file)}; });
+    all.functions = {functions.view().keys, functions.view().counts, function_changes};
+    return all;
+  }
+
+  const compared_file& file;
+  source_text text;
+  std::map<std::uint32_t, std::vector<line_part>> missed;
+  std::span<const line_range> without_data;
+  column<function> functions;
+  std::vector<category> function_changes;
+  /// The lines past the end of the text that have points.
+  std::vector<std::uint32_t> beyond;
+};
+
+/// The changed lines and those that gained or lost anything, with three lines around them.
+inline std::vector<line_range> excerpts_of(const annotated_source& source) {
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> news;
+  news.reserve(source.file.edits.size());
+  for (const edit& each : source.file.edits)
+    news.emplace_back(each.new_line, std::uint64_t{each.new_line} + each.added);
+  const per_kind<point_run> all = source.points();
+  for_each_kind([&](auto kind) {
+    const auto& points = kind.of(all);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const std::uint64_t line = line_of(points.keys[i]);
+      const bool turned = points.categories[i] == category::lost || points.categories[i] == category::gained;
+      if (turned && line != 0) news.emplace_back(line, line + 1);
+    }
+  });
+  std::sort(news.begin(), news.end());
+  std::vector<line_range> ranges;
+  for (const auto& [begin, end] : news) {
+    const auto first = static_cast<std::uint32_t>(std::max<std::uint64_t>(begin, 4) - 3);
+    const auto last = static_cast<std::uint32_t>(std::min<std::uint64_t>(end + 2, ~std::uint32_t{0}));
+    if (ranges.empty() || first - 1 > ranges.back().last) ranges.push_back({first, last});
+    ranges.back().last = std::max(ranges.back().last, last);
+  }
+  return ranges;
+}
+
+/// Where rows stand if not on the file's own page. There, what was uncovered before is only context.
+struct excerpt_place {
+  /// Starts the ids of the rows.
+  std::string_view section = {};
+  /// What the line numbers link to.
+  std::string_view page = {};
+};
+
+class row_writer {
+ public:
+  row_writer(const site& report, const annotated_source& source, listing& into, excerpt_place place = {})
+      : source_(source), into_(into), place_(place), rest_(source.points()), with_tests_(report.has_tests()) {}
+
+  /// Ranges must come in order.
+  void put(line_range range) {
+    if (std::exchange(has_rows_, true)) into_.start_row() += "<div class=gap></div>";
+    in_missed_run_ = in_changed_run_ = false;
+    const std::size_t size = source_.text.lines.size();
+    for (std::uint64_t line = range.first; line <= std::min<std::uint64_t>(range.last, size); ++line)
+      put_row(static_cast<std::uint32_t>(line));
+    auto line = std::lower_bound(source_.beyond.begin(), source_.beyond.end(), range.first);
+    const bool has_next = line != source_.beyond.end() && *line == size + 1;
+    if (range.last > size && size >= range.first && !has_next) put_removal(size + 1);
+    for (; line != source_.beyond.end() && *line <= range.last; ++line) put_row(*line);
+  }
+
+ private:
+  const edit* edit_at(std::uint64_t line) const noexcept {
+    const std::vector<edit>& edits = source_.file.edits;
+    const auto next =
+        std::partition_point(edits.begin(), edits.end(), [line](const edit& each) { return each.new_line <= line; });
+    return next == edits.begin() ? nullptr : &*(next - 1);
+  }
+
+  bool starts_gap_in_data(std::uint32_t line) const noexcept {
+    const std::span<const line_range> all = source_.without_data;
+    const auto at = std::partition_point(all.begin(), all.end(), [line](line_range each) { return each.first < line; });
+    return at != all.end() && at->first == line;
+  }
+
+  void put_removal(std::uint64_t line) {
+    const edit* const change = edit_at(line);
+    if (change == nullptr || change->new_line != line || change->removed == 0) return;
+    append_all(into_.start_row(), "<div class=note>", counted(change->removed, "line"), " removed</div>");
+  }
+
+  /// The text of the line, into `code_`. Returns whether it marks a part that never ran.
+  bool write_code(std::uint32_t line) {
+    code_.clear();
+    if (line > source_.text.lines.size()) return false;
+    const std::string_view text = source_.text.lines[line - 1];
+    const auto offset = [&](std::size_t column) { return source_.text.offset(line, column); };
+    std::size_t done = 0;
+    if (const auto parts = source_.missed.find(line); parts != source_.missed.end()) {
+      for (const line_part& part : parts->second) {
+        const std::size_t start = std::max(done, offset(part.column));
+        const std::string_view missed = trim(text.substr(start, std::max(start, offset(part.end_column)) - start));
+        if (missed.find_first_not_of(" \t{};") == std::string_view::npos) continue;  // Braces say nothing.
+        const auto first = static_cast<std::size_t>(missed.data() - text.data());
+        append_xml(code_, text.substr(done, first - done));
+        append_all(code_, "<mark>", xml_text(missed), "</mark>");
+        done = first + missed.size();
+      }
+    }
+    append_xml(code_, text.substr(done));
+    return done != 0;
+  }
+
+  /// What the line lost or gained, or else what the points on it did; and the side of its functions.
+  static std::vector<tag> tags_on(const per_kind<point_run>& here) {
+    std::vector<tag> tags;
+    for (const category change : {category::lost, category::gained}) {
+      const std::string_view word = change == category::lost ? "lost" : "gained";
+      bool is_said = false;
+      for_each_kind([&](auto kind) {
+        if (is_said || !kind.of(here).has(change)) return;
+        tags.push_back({kind.id == point_kind::lines ? std::string(word) : concat(kind.singular, ' ', word), word});
+        is_said = true;
+      });
+    }
+    function all;
+    for (const function& key : here.functions.keys) unite(all, key);
+    add_side(tags, all.side);
+    return tags;
+  }
+
+  void put_count(std::string& out, const point_run<std::uint32_t>& line) {
+    const file_view& now = source_.file.now;
+    const std::string count = concat(line.counts[0]);
+    into_.count_width = std::max(into_.count_width, count.size());
+    if (!with_tests_ || line.counts[0] == 0) return append_all(out, "<b>", count, "</b>");
+    const auto at = static_cast<std::size_t>(line.keys.data() - now.lines.keys.data());
+    append_all(out, "<button class=count data-tests=", tests_of(now, point_kind::lines, at).id(), '>', count,
+               "</button>");
+  }
+
+  /// A button with "hit/found", whose title has the sentences.
+  void put_decisions(std::string& out, const per_kind<point_run>& here, tally branches, tally conditions) {
+    decision_words words(source_.text);
+    words.add(here.branches);
+    words.add(here.conditions);
+    std::string label = branches.found == 0 ? "" : concat(branches.hit, '/', branches.found);
+    if (conditions.found != 0)
+      append_all(label, label.empty() ? "" : " ", "MC/DC ", conditions.hit, '/', conditions.found);
+    into_.ways_width = std::max(into_.ways_width, label.size());
+    append_all(out, "<button class=\"ways", branches.missed() + conditions.missed() != 0 ? " open" : "",
+               words.has_unnamed() ? " unnamed" : "", "\" title=\"");
+    append_xml(out, words.text());
+    append_all(out, "\">", label, "</button>");
+  }
+
+  /// The classes of the stops that start on this row. Lines without a count do not end a run of missed ones.
+  std::string stops_on(const per_kind<point_run>& here, std::string_view state, bool added, bool lacks_counts) {
+    const bool is_excerpt = !place_.page.empty();
+    const bool missed = state == "miss";
+    bool is_news = lacks_counts || (missed && added);
+    for_each_kind([&](auto kind) { is_news |= kind.of(here).has(category::lost); });
+    std::string classes;
+    if (is_news && !(missed && in_changed_run_)) classes += into_.stop(stop_kind::change);
+    if (missed && !in_missed_run_ && !is_excerpt) classes += into_.stop(stop_kind::miss);
+    if (state == "part" && (added || !is_excerpt)) classes += into_.stop(stop_kind::part);
+    if (!state.empty()) {
+      in_missed_run_ = missed;
+      in_changed_run_ = missed && is_news;
+    }
+    return classes;
+  }
+
+  void put_row(std::uint32_t line) {
+    put_removal(line);
+    per_kind<point_run> here;
+    for_each_kind([&](auto kind) {
+      kind.of(rest_).take_while([line](const auto& key) { return line_of(key) < line; });
+      kind.of(here) = kind.of(rest_).take_while([line](const auto& key) { return line_of(key) == line; });
+    });
+    const tally branches = here.branches.ran();
+    const tally conditions = here.conditions.ran();
+    const bool partial = write_code(line) || branches.missed() + conditions.missed() != 0;
+    const bool measured = here.lines.size() != 0;
+    const std::string_view state = measured && here.lines.counts[0] == 0 ? "miss"
+                                   : partial                             ? "part"
+                                   : measured                            ? "hit"
+                                                                         : "";
+    const edit* const change = edit_at(line);
+    const bool added = change != nullptr && line - change->new_line < change->added;
+    const bool lacks_counts = starts_gap_in_data(line);
+    const std::string more_classes = concat(added ? " added" : "", stops_on(here, state, added, lacks_counts));
+
+    const std::string number = concat(line);
+    into_.line_width = std::max(into_.line_width, number.size());
+    std::string& out = into_.start_row();
+    append_all(out, "<div id=", place_.section, 'L', number);
+    if (!more_classes.empty()) append_all(out, " class=\"", state, more_classes, '"');
+    if (more_classes.empty() && !state.empty()) append_all(out, " class=", state);
+    append_all(out, "><a href=", place_.page, "#L", number, '>', number, "</a>");
+    if (measured) put_count(out, here.lines);
+    if (branches.found + conditions.found != 0) put_decisions(out, here, branches, conditions);
+    std::vector<tag> tags = tags_on(here);
+    if (lacks_counts) tags.push_back({"no data", "warning"});
+    append_all(out, code_, html_of(tags), "\n</div>");
+  }
+
+  const annotated_source& source_;
+  listing& into_;
+  excerpt_place place_;
+  /// The points below the last row.
+  per_kind<point_run> rest_;
+  bool with_tests_;
+  bool has_rows_ = false;
+  bool in_missed_run_ = false;
+  bool in_changed_run_ = false;
+  std::string code_;
+};
+
+}  // namespace covkit::detail::reports
