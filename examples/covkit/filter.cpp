@@ -10,6 +10,8 @@ covkit::result<int> run_filter(syntax command, std::vector<std::string> covkit::
   job settings;
   command.options = with_shared_options(settings);
   command.add_component = component_sections(settings);
+  // The patterns of the file would keep more than was asked for.
+  if (patterns == &covkit::load_options::include) command.not_settings = {"--include"};
   COVKIT_ASSIGN(const auto operands, parse(command, given));
   if (!operands) return done;
   if (operands->size() < 2) return misuse(command, "expected an input and at least one pattern");

@@ -67,10 +67,14 @@ std::vector<option> running_options(job& into) {
   };
 }
 
-/// An input may have been through the same settings before, as a baseline has.
+/// A snapshot has usually been through the same settings before, so these find nothing more in it.
 void excuse_standing_rules(covkit::load_options& load) {
   load.may_match_nothing = load.exclude;
   for (const covkit::path_mapping& rule : load.map) load.may_match_nothing.push_back(rule.from);
+}
+
+bool names_snapshot(const std::vector<std::string>& inputs) {
+  return std::any_of(inputs.begin(), inputs.end(), [](const std::string& name) { return name.ends_with(".covkit"); });
 }
 
 /// Prints the warnings, but for those that keep a gate from judging: the caller prints them as errors.
@@ -120,6 +124,7 @@ decltype(syntax::add_component) component_sections(job& into) {
 }
 
 covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs, default_output usual) {
+  if (!names_snapshot(inputs) && !names_snapshot(settings.change.bases)) settings.load.may_match_nothing.clear();
   if (settings.no_gates) settings.gates.clear();
   for (const covkit::gate& rule : settings.gates) settings.change.whole |= rule.points != covkit::point_kind::lines;
   if (settings.output.how.rows == covkit::table_rows::components && settings.change.components.empty()) {

@@ -36,8 +36,10 @@ TEST_CASE("settings: the command line overrides a value and adds to a list, from
   CHECK(repo.run(file, "covkit report all.info --fail-under 87.5").status == 0);
   CHECK(repo.run(file, "covkit report all.info --exclude '*/p.c'").status == 0);
   CHECK(repo.run(file, "covkit report all.info --no-gates").status == 0);
-  CHECK(repo.run(file, "covkit report old.info").err.empty());
-  check_contains(repo.run(file, "covkit report old.info --exclude typo").err, "the pattern \"typo\" matches no");
+  check_contains(repo.run(file, "covkit merge old.info -o old.covkit").err, "the pattern \"tests/*\" matches no");
+  CHECK(repo.run(file, "covkit report old.covkit").err.empty());
+  CHECK(repo.run("include = src/*", "covkit extract all.info '*/u.c' | grep -c SF:").out == "1\n");
+  check_contains(repo.run(file, "covkit report old.covkit --exclude typo").err, "the pattern \"typo\" matches no");
   check_contains(repo.run(file, "covkit report all.info --no-config").out, "58.3%");
   check_contains(
       repo.run(file, "echo 'include = util/*' > src/own.cfg; covkit report all.info --config src/own.cfg").out,
