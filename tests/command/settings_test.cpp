@@ -56,7 +56,7 @@ TEST_CASE("settings: the file may be saved and typed in any usual way") {
        {utf16,
         std::string("\xEF\xBB\xBF"
                     "exclude = tests/*\r\nfail-under = 90"),
-        std::string("exclude=tests/*\rfail-under=90%\r"),
+        std::string("exclude=\xC2\xA0tests/*\rfail-under=90%\r"),
         std::string(
             "; note\n\t--exclude = \"./tests/*\"  # why\n\n fail-under\t=\t90 \nshow-missed\nkeep-going = No\n")}) {
     const auto run = repo.run(file, "covkit report all.info");

@@ -21,6 +21,20 @@ namespace detail::settings_file {
 
 inline bool is_comment(std::string_view text) { return text.empty() || text.front() == '#' || text.front() == ';'; }
 
+/// Text that was pasted from a web page has no-break spaces.
+inline std::string with_plain_blanks(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    if (consume(text, "\xC2\xA0")) {
+      plain += ' ';
+    } else {
+      plain += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
 /// A comment after a value has a blank on both sides of its "#", so that "Build #5" stays whole.
 inline std::string_view bare_value(std::string_view text) {
   if (text.starts_with('"') || text.starts_with('\'')) {
@@ -49,7 +63,8 @@ class parser {
       if (whole.find('\0') != std::string_view::npos) {
         return bad("expected text, found a zero byte; save the file as UTF-8");
       }
-      const std::string_view line = trim(whole);
+      const std::string plain = with_plain_blanks(whole);
+      const std::string_view line = trim(plain);
       if (!is_comment(line)) COVKIT_TRY(line.front() == '[' ? take_section(line) : take_entry(line));
     }
     return std::move(read_);
