@@ -69,11 +69,21 @@ class test_inputs {
       if (is_folder(path)) {
         COVKIT_TRY(add_folder(path));
       } else if (const std::string_view name = without_extension(base_name(path)); !name.empty()) {
-        add(path, folder, name);
+        add(path, folder, test_named(name));
       }
     }
     if (files_.size() != before || options_.allow_empty) return {};
     return error{error_code::no_data, "expected a file or a folder with the data of each test, found none", {folder}};
+  }
+
+  /// An entry's name cannot hold a "/", so it has "%2F" for one, and may have "%25" for "%".
+  static std::string test_named(std::string_view entry) {
+    std::string name;
+    while (!entry.empty()) {
+      name += entry.starts_with("%2F") ? '/' : entry.front();
+      if (!consume(entry, "%2F") && !consume(entry, "%25")) entry.remove_prefix(1);
+    }
+    return name;
   }
 
   /// Empty for a file such as ".gitignore", which is no test.
@@ -89,9 +99,10 @@ class test_inputs {
     COVKIT_ASSIGN(std::vector<std::string> found, find_files(folder, wanted, {true, options_.follow_links}));
     const auto is_report = [&](const std::string& path) { return !has_ending(path, endings_); };
     if (!std::all_of(found.begin(), found.end(), is_report)) std::erase_if(found, is_report);
-    for (const std::string& path : found) add(path, folder, base_name(folder));
+    const std::string test = test_named(base_name(folder));
+    for (const std::string& path : found) add(path, folder, test);
     if (!found.empty()) return {};
-    context_.note_incomplete(base_name(folder));
+    context_.note_incomplete(test);
     warn(context_.on_warning(), warning_kind::empty_folder, "this test left no coverage data; was it killed?",
          {folder});
     return {};
