@@ -46,7 +46,7 @@ class settings_applier {
   covkit::result<std::vector<const option*>> run() {
     COVKIT_TRY(find_root());
     COVKIT_TRY(apply_section(file_.entries, command_.options, false));
-    const std::vector<const option*> set = set_;
+    std::vector<const option*> set = set_;
     for (const covkit::component_settings& part : file_.components) {
       if (command_.add_component) COVKIT_TRY(apply_section(part.entries, command_.add_component(part.name), true));
     }
@@ -173,7 +173,7 @@ std::vector<option> settings_options(const std::function<void()>& on_applied) {
 
 covkit::result<std::vector<const option*>> apply_settings(const syntax& command,
                                                           const std::vector<given_option>& given) {
-  const std::vector<const option*> none;
+  std::vector<const option*> none;
   if (find_option(command.options, "--no-config") == nullptr) return none;
   std::optional<std::string> path;
   for (const given_option& each : given) {
