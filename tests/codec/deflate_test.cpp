@@ -16,7 +16,7 @@ std::string packed(std::string_view plain, std::size_t piece) {
 }
 
 TEST_CASE("deflate: what is packed unpacks, for matches of every length and of distances up to the window") {
-  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must be repeatable
+  std::mt19937 random(7);
   std::string plain;
   while (plain.size() < 1'100'000) {
     for (int i = 0; i < 8; ++i) plain += static_cast<char>(random());

@@ -91,7 +91,7 @@ TEST_CASE("lcov command: what would change the result and is not supported is an
   check_outcomes(
       {{"lcov -a a.info --version-script x", 2, "--version-script: not supported"},
        {"lcov --diff a.info x.diff", 2, "--diff: not supported"},
-       {"lcov -a a.info --rc lcov_excl_start=OFF", 2, "lcov_excl_start: not supported"},
+       {"lcov -a a.info --rc split_char=+", 2, "split_char: not supported"},
        {"echo 'case_insensitive = 1' > .lcovrc; lcov -a a.info", 2, ".lcovrc:1: case_insensitive: not supported"},
        {"lcov -a a.info --rc geninfo_unexecuted_blocks=1", 0, "has no effect"}});
 }

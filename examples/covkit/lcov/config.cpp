@@ -33,6 +33,14 @@ setter note_unless(std::string_view name, std::string_view usual) {
   };
 }
 
+setter rename_marker(capture_request& capture, std::string_view usual) {
+  return [&capture, usual](const std::string& expression) -> covkit::result<void> {
+    capture.renamed_markers.erase(usual);
+    if (!expression.empty() && expression != usual) capture.renamed_markers[usual] = expression;
+    return {};
+  };
+}
+
 setter set_lcov_version(request& into) {
   return [&into](const std::string& value) -> covkit::result<void> {
     const std::string_view major = std::string_view(value).substr(0, value.find('.'));
@@ -102,21 +110,22 @@ option_table configuration_keys(request& into) {
       key("demangle_cpp", set_switch(into.demangle)),
       key("ignore_errors", set_ignored_errors(into)),
       key("stop_on_error", set_switch(into.keep_going, false)),
+      key("sort_input", set_switch(into.sorts_inputs)),
       key("parallel", set_number(into.threads)),
       key("geninfo_unexecuted_blocks", note_unexecuted_blocks),
       key("geninfo_adjust_testname, case_insensitive, version_script, resolve_script, criteria_script, "
           "unreachable_script, expected_message_count, treat_warning_as_error, ignore_unreachable_flag",
           refuse_unless("0")),
       key("split_char", refuse_unless(",")),
-      key("lcov_unreachable_line", refuse_unless("LCOV_UNREACHABLE_LINE")),
-      key("lcov_unreachable_start", refuse_unless("LCOV_UNREACHABLE_START")),
-      key("lcov_unreachable_stop", refuse_unless("LCOV_UNREACHABLE_STOP")),
-      key("lcov_excl_start", refuse_unless("LCOV_EXCL_START")),
-      key("lcov_excl_stop", refuse_unless("LCOV_EXCL_STOP")),
-      key("lcov_excl_br_start", refuse_unless("LCOV_EXCL_BR_START")),
-      key("lcov_excl_br_stop", refuse_unless("LCOV_EXCL_BR_STOP")),
-      key("lcov_excl_exception_br_start", refuse_unless("LCOV_EXCL_EXCEPTION_BR_START")),
-      key("lcov_excl_exception_br_stop", refuse_unless("LCOV_EXCL_EXCEPTION_BR_STOP")),
+      key("lcov_unreachable_line", rename_marker(capture, "LCOV_UNREACHABLE_LINE")),
+      key("lcov_unreachable_start", rename_marker(capture, "LCOV_UNREACHABLE_START")),
+      key("lcov_unreachable_stop", rename_marker(capture, "LCOV_UNREACHABLE_STOP")),
+      key("lcov_excl_start", rename_marker(capture, "LCOV_EXCL_START")),
+      key("lcov_excl_stop", rename_marker(capture, "LCOV_EXCL_STOP")),
+      key("lcov_excl_br_start", rename_marker(capture, "LCOV_EXCL_BR_START")),
+      key("lcov_excl_br_stop", rename_marker(capture, "LCOV_EXCL_BR_STOP")),
+      key("lcov_excl_exception_br_start", rename_marker(capture, "LCOV_EXCL_EXCEPTION_BR_START")),
+      key("lcov_excl_exception_br_stop", rename_marker(capture, "LCOV_EXCL_EXCEPTION_BR_STOP")),
   };
 }
 

@@ -59,6 +59,11 @@ class marker_step {
       COVKIT_TRY(step.add_rule(capture.branch_marker, step.words_.branch_line));
       COVKIT_TRY(step.add_rule(capture.exception_branch_marker, step.words_.exception_branch_line));
     }
+    for (const auto& [usual, expression] : capture.renamed_markers) {
+      COVKIT_ASSIGN(matcher matches, compile_search(concat("\\b", expression, "\\b")));
+      step.rules_.emplace_back(std::move(matches), concat(' ', usual));
+      step.renamed_.push_back(usual);
+    }
     return step;
   }
 
@@ -85,7 +90,11 @@ class marker_step {
     for (std::string_view rest = covkit::detail::without_bom(source); !rest.empty(); text += '\n') {
       std::string_view line = covkit::detail::take_until(rest, '\n');
       if (line.ends_with('\r')) line.remove_suffix(1);
+      const std::size_t start = text.size();
       text += line;
+      for (const std::string_view usual : renamed_) {
+        for (std::size_t at = start; (at = text.find(usual, at)) != std::string::npos;) text[at] = ' ';
+      }
       for (const auto& rule : rules_) text += rule.first(line) ? rule.second : "";
     }
     // The markers of the kind that was not asked for are spoilt.
@@ -99,6 +108,8 @@ class marker_step {
 
   covkit::marker_options words_{.lcov_only = true};
   std::vector<std::pair<matcher, std::string>> rules_;
+  /// The usual words that are markers no longer.
+  std::vector<std::string_view> renamed_;
   bool for_lines_ = false;
   bool for_branches_ = false;
 };
@@ -133,7 +144,7 @@ covkit::result<void> check_filters(const filter_request& wanted) {
 }
 
 bool has_own_markers(const capture_request& capture) {
-  return !capture.line_marker.empty() || !capture.branch_marker.empty() || !capture.exception_branch_marker.empty();
+  return !capture.line_marker.empty() || !capture.branch_marker.empty() || !capture.exception_branch_marker.empty() || !capture.renamed_markers.empty();
 }
 
 covkit::result<point_filter> compile_filters(const request& call) {

@@ -152,7 +152,8 @@ option_table shared_later_options(request& into) {
       limit_option(into.limits),
       {"--tempdir, --memory, --history-script", "VALUE", "", nothing_to_do},
       {"--profile, --msg-log", "[FILE]", "", nothing_to_do},
-      {"--verbose, --preserve, --sort-input", "", "", nothing_to_do},
+      {"--sort-input", "", "", set_flag(into.sorts_inputs)},
+      {"--verbose, --preserve", "", "", nothing_to_do},
       {"--expect-message-count, --version-script, --resolve-script, --criteria-script, --context-script, "
        "--unreachable-script",
        "VALUE", "", refuse},

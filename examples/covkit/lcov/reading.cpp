@@ -197,6 +197,7 @@ covkit::result<std::vector<std::string>> find_tracefiles(const request& call, co
       files.insert(files.end(), inside.begin(), inside.end());
     }
   }
+  if (call.sorts_inputs) std::sort(files.begin(), files.end());
   return files;
 }
 

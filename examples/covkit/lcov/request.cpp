@@ -30,10 +30,10 @@ covkit::result<void> print_tool_help(const tool& program) {
   return {};
 }
 
-/// Scripts cut the version out of this line to choose their options, so covkit's own goes elsewhere.
+/// Scripts cut the version out of this line to choose their options, so covkit's own is only for a person.
 covkit::result<void> print_tool_version(const tool& program, bool as_lcov2) {
   COVKIT_TRY(print(concat(program.name, ": LCOV version ", as_lcov2 ? "2.5-0" : "1.16", '\n')));
-  say(concat("this is covkit ", covkit::version, ", which takes that command line"));
+  if (terminal_width(stderr)) say(concat("this is covkit ", covkit::version, ", which takes that command line"));
   return {};
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -61,6 +62,8 @@ struct capture_request {
   std::string line_marker;
   std::string branch_marker;
   std::string exception_branch_marker;
+  /// The same for the other markers, by their usual words.
+  std::map<std::string_view, std::string> renamed_markers;
 };
 
 struct request {
@@ -92,6 +95,7 @@ struct request {
   bool checksums = false;
   bool forget_test_names = false;
   bool demangle = false;
+  bool sorts_inputs = false;
 
   std::optional<covkit::threshold> least_line_rate;
   std::optional<covkit::threshold> least_branch_rate;
