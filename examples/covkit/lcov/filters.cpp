@@ -114,6 +114,15 @@ class marker_step {
   bool for_branches_ = false;
 };
 
+void warn_of_unmarked_branches(const covkit::coverage& data) {
+  for (const covkit::file_view& file : data.files()) {
+    const bool is_c = file.path.ends_with(".c") || file.path.ends_with(".h");
+    if (file.branches.empty() || is_c || file.dialect != covkit::tracefile_dialect::lcov1) continue;
+    return say(concat("warning: ", file.path, " is from a 1.x tracefile, which does not mark exception branches; filter in "
+                      "the capture itself, or capture with ", lcov2_switch));
+  }
+}
+
 covkit::lcov_filter_options lcov_filters_for(const filter_request& wanted) {
   const bool blank = wanted.has("blank") || wanted.has("line");
   return {.blank = blank,
@@ -153,8 +162,8 @@ covkit::result<point_filter> compile_filters(const request& call) {
   covkit::noise_options noise;
   noise.branch = call.branches && wanted.has("branch");
   // Only 2.x heeds no_exception_branch outside a capture.
-  noise.exception = call.branches && (noise.branch || wanted.has("exception") ||
-                                      (call.as_lcov2 && !captures && !call.capture.exception_branches));
+  noise.exception = call.branches && call.as_lcov2 && !captures && !call.capture.exception_branches;
+  const bool drops_calls = noise.branch || (call.branches && wanted.has("exception"));
   noise.names_as_recorded = true;
   COVKIT_ASSIGN(noise.exclude_lines, any_expression(wanted.omitted_lines));
   COVKIT_ASSIGN(noise.exclude_functions, any_expression(wanted.erased_functions));
@@ -167,8 +176,10 @@ covkit::result<point_filter> compile_filters(const request& call) {
       if (note.kind == covkit::warning_kind::missing_source && std::exchange(said_missing, true)) return;
       if (note.kind != covkit::warning_kind::idle_filter || says_idle) say_warning(note);
     };
-    const covkit::coverage quieter = covkit::filter_noise(markers.apply(data, source), source, noise, on_warning).data;
-    return covkit::apply_lcov_filters(quieter, source, others, on_warning);
+    if (drops_calls && !captures) warn_of_unmarked_branches(data);
+    covkit::coverage kept = covkit::apply_lcov_filters(markers.apply(data, source), {}, {.throwing_calls = drops_calls});
+    kept = covkit::filter_noise(kept, source, noise, on_warning).data;
+    return covkit::apply_lcov_filters(kept, source, others, on_warning);
   });
 }
 

@@ -1,4 +1,4 @@
-// The filters of lcov 2.x that noise.hpp has no rule for. They serve scripts that were written for that tool.
+// The filters of lcov 2.x for which noise.hpp has no rule, or another one. They serve scripts that were written for that tool.
 //
 // Unlike a noise filter, `blank` and `closing_brace` look at counts. The result shares the input's unchanged records,
 // and nothing fails.
@@ -28,6 +28,8 @@ struct lcov_filter_options {
   bool initializer = false;
   /// All past the end of its source.
   bool range = false;
+  /// Both ways out of a call that may throw: the exception, and the return before it.
+  bool throwing_calls = false;
   /// A branch that is alone in its block.
   bool orphan = false;
   /// The MC/DC decision of a line that has just one condition, and two branches that say the same.

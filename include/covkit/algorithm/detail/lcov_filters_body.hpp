@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -26,7 +27,9 @@ class lcov_filter_rule {
  public:
   lcov_filter_rule(const file_view& file, const std::optional<std::string>& source, const lcov_filter_options& options)
       : options_(options), is_c_(is_c_family(file.path)) {
+    if (options.throwing_calls) find_throwing_calls(file.branches.keys);
     for (const branch& key : file.branches.keys) {
+      if (is_of_throwing_call(key)) continue;
       ++branches_in_block_[{key.line, key.block}];
       ++decisions_on_[key.line].branches;
     }
@@ -39,6 +42,7 @@ class lcov_filter_rule {
     const std::uint32_t line = line_of(key);
     if (line > last_line_ || directives_.contains(line) || trivial_.takes(key)) return false;
     if constexpr (std::is_same_v<Key, branch>) {
+      if (is_of_throwing_call(key)) return false;
       return !options_.orphan || branches_in_block_.find({line, key.block})->second != 1;
     } else if constexpr (std::is_same_v<Key, condition>) {
       const decision_points& here = decisions_on_.find(line)->second;
@@ -53,6 +57,19 @@ class lcov_filter_rule {
     std::size_t branches = 0;
     std::size_t senses = 0;
   };
+
+  void find_throwing_calls(std::span<const branch> all) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (all[i].kind != branch_kind::exception) continue;
+      of_throwing_calls_.emplace(all[i].line, all[i].block, all[i].id);
+      const branch& before = all[i == 0 ? 0 : i - 1];
+      if (before.kind == branch_kind::fallthrough && before.line == all[i].line && before.block == all[i].block) {
+        of_throwing_calls_.emplace(before.line, before.block, before.id);
+      }
+    }
+  }
+
+  bool is_of_throwing_call(const branch& key) const { return of_throwing_calls_.contains({key.line, key.block, key.id}); }
 
   /// Strings are blank inside by now.
   static bool holds_only_literals(std::string_view code) noexcept {
@@ -137,6 +154,7 @@ class lcov_filter_rule {
   std::size_t last_line_ = SIZE_MAX;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> branches_in_block_;
   std::map<std::uint32_t, decision_points> decisions_on_;
+  std::set<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>> of_throwing_calls_;
   std::set<std::size_t> directives_;
   std::set<std::uint32_t> idle_lines_;
   excluded_functions trivial_;
@@ -148,7 +166,7 @@ COVKIT_API coverage apply_lcov_filters(const coverage& data, const source_provid
                                        const lcov_filter_options& options, const warning_handler& on_warning) {
   const bool needs_source = options.blank || options.blank_that_ran || options.closing_brace || options.directive ||
                             options.initializer || options.range || options.trivial_below != 0;
-  if (!needs_source && !options.orphan && !options.single_condition) return data;
+  if (!needs_source && !options.throwing_calls && !options.orphan && !options.single_condition) return data;
   warning missing{
       warning_kind::missing_source, "cannot read this source file, so no filter that needs its text applies", {}, 0};
   const coverage summed = forget_test_names(data);
