@@ -29,7 +29,7 @@ covkit::result<void> save_pages(const covkit::findings& found, const page_reques
   options.executor = covkit::spread_threads();
   options.on_warning = say_warning;
   options.on_progress = progress_bar();
-  return covkit::save(found, {request.folder == "-" ? "-" : request.folder + '/'}, options);
+  return covkit::save(found, {request.folder + '/'}, options);
 }
 
 }  // namespace cli

@@ -11,7 +11,6 @@
 namespace cli {
 
 struct page_request {
-  /// "-" is standard output.
   std::string folder = {};
   std::string title = {};
   /// A text that only the other tool's index page has. Such a page is replaced, as that tool would replace it.

@@ -185,6 +185,9 @@ covkit::result<void> check_request(const syntax& command, const request& call, c
     return misuse(command,
                   "-format: " + expected(other == "text" ? "text" : concat("text or ", other), call.format).message);
   }
+  if (call.format == "html" && call.output_folder.empty()) {
+    return misuse(command, "-format=html needs -output-dir, as covkit's report is many files");
+  }
   if (call.table.by_function && call.files.sources.empty())
     return misuse(command, "-show-functions needs source files");
   if (call.functions.is_set() && call.what != action::show) {
