@@ -20,7 +20,8 @@ TEST_CASE("lcov filters: a branch is an orphan only if its block has no other") 
 }
 
 TEST_CASE("lcov filters: a throw takes the return of its call along, and no other branch") {
-  check_filter({.throwing_calls = true}, "", "BRDA:1,f0,0,1\nBRDA:1,e0,1,0\nBRDA:2,e0,0,0\n", "BRDA:1,0,2,1\nBRDA:1,f0,3,0\nDA:1,1\n");
+  check_filter({.throwing_calls = true}, "", "BRDA:1,f0,0,1\nBRDA:1,e0,1,0\nBRDA:2,e0,0,0\n",
+               "BRDA:1,0,2,1\nBRDA:1,f0,3,0\nDA:1,1\n");
 }
 
 TEST_CASE("lcov filters: a single condition goes only where branches say the same") {

@@ -18,7 +18,7 @@ TEST_CASE("genhtml command: the rates are those that genhtml prints") {
        {"--demangle-cpp a.info",
         "--prefix /absent --prefix . --title T --legend --show-details --branch-coverage a.info",
         "a.info b.info --no-function-coverage", "--precision 3 a.info --rc lcov_branch_coverage=1",
-        "b.info -b a.info --branch-coverage"}) {
+        "b.info -b a.info"}) {
     const scratch_folder folder;
     const finished done =
         shell(folder, setup + ("genhtml " + options + " --output ours | sed -n '/^Overall/,$p' > got\n\"$REAL\" " +

@@ -31,8 +31,9 @@ TEST_CASE("lcov 2.x: filters come from options and keys, and one that cannot wor
                          {"lcov -a in.info --rc filter=line --filter range", 0, "DA:7,"},
                          {"lcov -a in.info --filter initializer", 0, "DA:17,1\nDA:20,1\n"},
                          {"lcov -a in.info a.info --filter missing", 0, "!SF:/p/a.c"},
-                         {"lcov -q -c -d \"$B\" --branch-coverage | lcov -a - --branch-coverage --filter exception", 0, "does not mark exception"},
-{"lcov -a in.info --filter brace,bogus", 2, "found \"bogus\""},
+                         {"lcov -q -c -d \"$B\" --branch-coverage | lcov -a - --branch-coverage --filter exception", 0,
+                          "does not mark exception"},
+                         {"lcov -a in.info --filter brace,bogus", 2, "found \"bogus\""},
                          {"lcov -a in.info --erase-functions absent", 0, "no function has a name"},
                          {"lcov -a a.info --filter blank", 0, "/p/a.c: cannot read this source file"},
                          {"mkdir s; mv parts.cpp s; lcov -a in.info --source-directory s", 0, "SF:s/parts.cpp"}});

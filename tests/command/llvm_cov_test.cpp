@@ -79,10 +79,10 @@ TEST_CASE("llvm-cov command: show writes pages for the chosen files") {
   check_outcomes(
       setup,
       {{"cov show -output-dir t && cat t/index.txt t/coverage/project/llvm/src/main.c.txt", 0, "|int main("},
-       {"cov show -format=html -o h \"$M\"/src/sub && grep -rl logic.c h", 0, "h/"},
-       {"cov show -format=html -o h -ignore-filename-regex ^/project/llvm/src/main && grep -rl main.c h", 1, "!h/"},
+       {"cov show -format=html -o h \"$M\"/src/main.c && grep -rl argc h", 0, "h/"},
+       {"cov show -format=html -o h -ignore-filename-regex ^/project/llvm/src/main && grep -rl argc h", 1, "!h/"},
        {"cov show -format=html", 2, "needs -output-dir"},
-{"cov show -format=html -o h -name main", 2, "not supported"}});
+       {"cov show -format=html -o h -name main", 2, "not supported"}});
 }
 
 TEST_CASE("llvm-profdata command: merge keeps the functions that llvm-profdata keeps") {

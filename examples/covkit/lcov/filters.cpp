@@ -118,8 +118,10 @@ void warn_of_unmarked_branches(const covkit::coverage& data) {
   for (const covkit::file_view& file : data.files()) {
     const bool is_c = file.path.ends_with(".c") || file.path.ends_with(".h");
     if (file.branches.empty() || is_c || file.dialect != covkit::tracefile_dialect::lcov1) continue;
-    return say(concat("warning: ", file.path, " is from a 1.x tracefile, which does not mark exception branches; filter in "
-                      "the capture itself, or capture with ", lcov2_switch));
+    return say(concat("warning: ", file.path,
+                      " is from a 1.x tracefile, which does not mark exception branches; filter in "
+                      "the capture itself, or capture with ",
+                      lcov2_switch));
   }
 }
 
@@ -153,7 +155,8 @@ covkit::result<void> check_filters(const filter_request& wanted) {
 }
 
 bool has_own_markers(const capture_request& capture) {
-  return !capture.line_marker.empty() || !capture.branch_marker.empty() || !capture.exception_branch_marker.empty() || !capture.renamed_markers.empty();
+  return !capture.line_marker.empty() || !capture.branch_marker.empty() || !capture.exception_branch_marker.empty() ||
+         !capture.renamed_markers.empty();
 }
 
 covkit::result<point_filter> compile_filters(const request& call) {
@@ -177,7 +180,8 @@ covkit::result<point_filter> compile_filters(const request& call) {
       if (note.kind != covkit::warning_kind::idle_filter || says_idle) say_warning(note);
     };
     if (drops_calls && !captures) warn_of_unmarked_branches(data);
-    covkit::coverage kept = covkit::apply_lcov_filters(markers.apply(data, source), {}, {.throwing_calls = drops_calls});
+    covkit::coverage kept =
+        covkit::apply_lcov_filters(markers.apply(data, source), {}, {.throwing_calls = drops_calls});
     kept = covkit::filter_noise(kept, source, noise, on_warning).data;
     return covkit::apply_lcov_filters(kept, source, others, on_warning);
   });

@@ -1,4 +1,5 @@
-// The filters of lcov 2.x for which noise.hpp has no rule, or another one. They serve scripts that were written for that tool.
+// The filters of lcov 2.x for which noise.hpp has no rule, or another one. They serve scripts that were written for
+// that tool.
 //
 // Unlike a noise filter, `blank` and `closing_brace` look at counts. The result shares the input's unchanged records,
 // and nothing fails.

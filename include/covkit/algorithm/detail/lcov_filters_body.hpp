@@ -69,7 +69,9 @@ class lcov_filter_rule {
     }
   }
 
-  bool is_of_throwing_call(const branch& key) const { return of_throwing_calls_.contains({key.line, key.block, key.id}); }
+  bool is_of_throwing_call(const branch& key) const {
+    return of_throwing_calls_.contains({key.line, key.block, key.id});
+  }
 
   /// Strings are blank inside by now.
   static bool holds_only_literals(std::string_view code) noexcept {
