@@ -26,6 +26,7 @@ TEST_CASE("written functions: instances, copies and variants are one") {
   CHECK(letters({"a.cpp:_ZL4onceii", "b.cpp:_ZL4onceii"}) == "aa");
   CHECK(letters({"a.c:once", "b.cpp:_ZL4onceii", "c.c:other"}) == "aab");
   CHECK(letters({"_Z3maxIiET_S0_S0_", "_Z3maxIdET_S0_S0_"}) == "aa");
+  CHECK(letters({"_ZN1BIiEC2Ei", "_ZN1BI1AEC2ES0_"}, {20, 14}) == "aa");
   CHECK(letters({"_ZN1AD0Ev", "_ZN1AD1Ev", "_ZN1AD2Ev", "_ZThn8_N1AD0Ev"}) == "aaaa");
   CHECK(letters({"_ZN3boxIiE3putEi", "_ZN3boxIN2ns1TILi3EEEE3putES2_", "_ZN3boxIPFviEE3putES1_"}) == "aaa");
   CHECK(letters({"_ZNK3boxIiEcviEv", "_ZNK3boxIcEcvcEv"}) == "aa");

@@ -95,6 +95,7 @@ class itanium_splitter {
     const std::string_view start = in_.rest();
     const char first = in_.peek();
     if (into != nullptr && first != 'B') may_be_friend_ = is_lower(first) || start.starts_with("4swap");
+    if (into != nullptr && first != 'B' && first != 'I') into->is_constructor = first == 'C';
     if (is_digit(first)) return identifier(into);
     if (in_.skip("L") || in_.skip("M")) return;
     if (in_.skip("B")) return identifier(nullptr);  // A tag such as "cxx11" comes and goes with the return type.

@@ -17,6 +17,7 @@ struct parts {
   std::uint64_t stem = 0;
   std::uint64_t instance = 0;
   std::string signature = {};
+  bool is_constructor = false;
 
   void add_stem(std::string_view text) noexcept { stem = joined(stem, text); }
   void add_instance(std::string_view text) noexcept { instance = joined(instance, text); }

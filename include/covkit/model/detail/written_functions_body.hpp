@@ -57,6 +57,8 @@ class line_grouper {
       const auto mangled = in_cpp_.find(without_file_prefix(keys[at].name));
       const std::string_view name = mangled != in_cpp_.end() ? mangled->second : keys[at].name;
       records_.push_back({has_columns ? keys[at].start_column : 0, split(name), at});
+      // For clang a constructor starts in its first initializer, at a column that depends on the member's type.
+      if (records_.back().name.is_constructor) records_.back().column = 0;
     }
     std::sort(records_.data(), records_.data() + records_.size(), [](const record& a, const record& b) {
       return std::tie(a.column, a.name.stem, a.name.instance, a.name.signature) <

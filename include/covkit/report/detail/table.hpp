@@ -209,8 +209,11 @@ inline table function_table(const comparison& data, table_order order) {
   table out{{"Function"}};
   for (const function_row& row : rows) {
     const function& key = row.whole.key;
-    out.rows.push_back(
-        {concat(row.file->name, key.start_line != 0 ? concat(':', key.start_line) : "", ' ', name_as_written(key))});
+    // A name that stays mangled can run to kilobytes, and would widen every row.
+    constexpr std::size_t longest_name = 160;
+    std::string name = name_as_written(key);
+    if (name.size() > longest_name) name.replace(longest_name - 3, std::string::npos, "...");
+    out.rows.push_back({concat(row.file->name, key.start_line != 0 ? concat(':', key.start_line) : "", ' ', name)});
   }
   const auto add_column = [&](std::string title, const auto& cell_of) {
     out.head.cells.push_back({std::move(title)});
