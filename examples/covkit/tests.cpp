@@ -27,7 +27,7 @@ struct test_question {
   covkit::selection_format format = covkit::selection_format::names;
 };
 
-covkit::error bad_value(std::string_view expected, std::string_view found) {
+covkit::error bad_question(std::string_view expected, std::string_view found) {
   return {covkit::error_code::argument,
           covkit::detail::concat("expected ", expected, ", found ", covkit::detail::excerpt(found))};
 }
@@ -39,7 +39,7 @@ covkit::result<void> read_place(std::string_view place, test_question& into) {
   const auto first = covkit::detail::parse_number<std::uint32_t>(range.substr(0, dash));
   const auto last =
       dash == std::string_view::npos ? first : covkit::detail::parse_number<std::uint32_t>(range.substr(dash + 1));
-  if (colon == 0 || !first || !last || *first == 0 || *last < *first) return bad_value("FILE:N or FILE:N-M", place);
+  if (colon == 0 || !first || !last || *first == 0 || *last < *first) return bad_question("FILE:N or FILE:N-M", place);
   into.path = place.substr(0, colon);
   into.lines = {*first, *last};
   return {};
@@ -48,7 +48,7 @@ covkit::result<void> read_place(std::string_view place, test_question& into) {
 covkit::result<void> read_list_format(std::string_view name, covkit::selection_format& into) {
   using enum covkit::selection_format;
   if (name != "names" && name != "json" && name != "ctest" && name != "gtest") {
-    return bad_value("names, json, ctest or gtest", name);
+    return bad_question("names, json, ctest or gtest", name);
   }
   into = name == "json" ? json : name == "ctest" ? ctest : name == "gtest" ? gtest : names;
   return {};

@@ -217,6 +217,17 @@ TEST_CASE("tests: ctest runs just the selection, and nothing if it is empty") {
   check_contains(words_of(folder, run_for("x.c:3")), "No tests were found");
 }
 
+TEST_CASE("tests: a file that covkit.cfg leaves out of reports still matters, and one that --exclude names is told") {
+  const scratch_folder folder;
+  folder.write("named.info", two_tests);
+  folder.write("covkit.cfg", "exclude = tests/*\nformat = markdown\n");
+  folder.write("pr.diff", "--- a/tests/t.c\n+++ b/tests/t.c\n@@ -1 +1 @@\n-int a;\n+int b;\n");
+  const std::string ask = "covkit tests named.info --root . --patch pr.diff ";
+  CHECK(words_of(folder, ask) == "a.1 b (1+1)");
+  CHECK(words_of(folder, ask + "--exclude 'tests/*' 2>&1") ==
+        "covkit: passed over 1 excluded file, such as tests/t.c covkit: 0 of 2 tests");
+}
+
 TEST_CASE("tests: the contexts of coverage.py are tests") {
   const scratch_folder folder;
   folder.write("m.py", "def f(x):\n    return x\n\ndef g(x):\n    return -x\n");
