@@ -203,9 +203,8 @@ class object_capture {
 /// Object files differ a thousandfold in size, and a large one that starts last would leave the other threads idle.
 inline std::vector<std::size_t> largest_first(const std::vector<object_files>& objects) {
   std::vector<std::uintmax_t> sizes;
-  for (const object_files& each : objects) {
-    sizes.push_back(file_size(each.notes.path));
-  }
+  sizes.reserve(objects.size());
+  for (const object_files& each : objects) sizes.push_back(file_size(each.notes.path));
   std::vector<std::size_t> order(objects.size());
   std::iota(order.begin(), order.end(), 0);
   sort_stably(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return sizes[a] > sizes[b]; });
