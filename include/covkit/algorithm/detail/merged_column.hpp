@@ -57,11 +57,15 @@ class merged_column {
   /// Each function here returns whether a sum saturated.
   bool add(column_view<Key> from, text_pool& text) {
     if (from.empty()) return false;
-    if (has_shape_of(from)) {
-      for (std::size_t i = 0; i < from.size(); ++i) unite_keys(sums_.keys[i], from.keys[i], &text);
-      return counters::add(sums_.counts, from.counts);
-    }
+    if (unite_same_shape(from, text)) return counters::add(sums_.counts, from.counts);
     if (!is_in_order(from)) return add_unsorted(from, text);
+    if (sums_.size() == 0) {
+      sums_ = {{from.keys.begin(), from.keys.end()}, {from.counts.begin(), from.counts.end()}};
+      if constexpr (requires(Key key) { key.text; }) {
+        for (Key& key : sums_.keys) key.text = text.keep_once(key.text);
+      }
+      return false;
+    }
     if (from.size() * lopsided >= sums_.size()) return join(from, &text);
     // Walking a long column for each short record would take quadratic time, so those queue up.
     for (std::size_t i = 0; i < from.size(); ++i) queued_.push(owned(from.keys[i], &text), from.counts[i]);
@@ -90,21 +94,39 @@ class merged_column {
     return key;
   }
 
-  static void unite_keys(Key& into, const Key& other, [[maybe_unused]] text_pool* text) {
+  /// As every branch of a 1.x tracefile is.
+  static bool is_unmarked(const branch& key) noexcept {
+    return key.kind == branch_kind::plain && !key.unreachable && key.text.empty() && key.columns == column_range{} &&
+           key.sense == branch_sense::unknown && !key.folded;
+  }
+
+  [[gnu::always_inline]] static void unite_keys(Key& into, const Key& other, [[maybe_unused]] text_pool* text) {
+    if constexpr (std::is_same_v<Key, branch>) {
+      if (is_unmarked(other)) {
+        into.evaluated |= other.evaluated;
+        into.folded = false;
+        return;
+      }
+    }
     if constexpr (requires { into.text; }) {
       if (!other.text.empty() && into.text != other.text) return unite(into, owned(other, text));
     }
     unite(into, other);
   }
 
-  bool has_shape_of(column_view<Key> from) const noexcept {
+  /// Whether `from` has the keys of the sum. If not, some may be united already, and doing that again changes nothing.
+  bool unite_same_shape(column_view<Key> from, [[maybe_unused]] text_pool& text) {
+    if (sums_.size() != from.size()) return false;
     if constexpr (std::is_integral_v<Key> || std::is_same_v<Key, code_region>) {
       static_assert(std::has_unique_object_representations_v<Key>);
-      return sums_.size() == from.size() &&
-             std::memcmp(sums_.keys.data(), from.keys.data(), from.keys.size_bytes()) == 0;
+      return std::memcmp(sums_.keys.data(), from.keys.data(), from.keys.size_bytes()) == 0;
     } else {
-      return std::equal(sums_.keys.begin(), sums_.keys.end(), from.keys.begin(), from.keys.end(),
-                        [](const Key& a, const Key& b) { return same_identity(a, b); });
+      Key* mine = sums_.keys.data();
+      for (const Key& key : from.keys) {
+        if (!same_identity(*mine, key)) return false;
+        unite_keys(*mine++, key, &text);
+      }
+      return true;
     }
   }
 

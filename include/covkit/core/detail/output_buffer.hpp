@@ -13,6 +13,31 @@
 
 namespace covkit::detail {
 
+/// Appends to memory that has room.
+struct short_text {
+  static constexpr std::size_t most_digits = 21;
+
+  char* end;
+
+  short_text& operator<<(std::string_view bytes) noexcept {
+    std::memcpy(end, bytes.data(), bytes.size());
+    end += bytes.size();
+    return *this;
+  }
+
+  short_text& operator<<(char c) noexcept {
+    *end++ = c;
+    return *this;
+  }
+
+  template <std::integral Number>
+  short_text& operator<<(Number number) noexcept {
+    if (std::cmp_greater_equal(number, 0) && number < 10) return *this << static_cast<char>('0' + number);
+    end = std::to_chars(end, end + most_digits, number).ptr;
+    return *this;
+  }
+};
+
 class output_buffer {
  public:
   explicit output_buffer(output_ref out) : out_(out), block_(new char[block_size]) {}
@@ -32,8 +57,20 @@ class output_buffer {
 
   template <std::integral Number>
   output_buffer& operator<<(Number number) {
-    if (std::cmp_greater_equal(number, 0) && number < 10) return *this << static_cast<char>('0' + number);
-    return put_digits(number);
+    return put_short<short_text::most_digits>([number](short_text& text) { text << number; });
+  }
+
+  /// Calls fill(short_text&), which adds at most `Most` bytes. The room is checked once, and not for each piece.
+  template <std::size_t Most, class Fill>
+  output_buffer& put_short(const Fill& fill) {
+    char spare[Most];
+    char* const start = Most <= block_size - used_ ? block_.get() + used_ : spare;
+    short_text text{start};
+    fill(text);
+    const auto size = static_cast<std::size_t>(text.end - start);
+    if (start == spare) return *this << std::string_view(spare, size);
+    used_ += size;
+    return *this;
   }
 
   /// Whether everything sent on so far was taken.
@@ -46,17 +83,6 @@ class output_buffer {
 
  private:
   static constexpr std::size_t block_size = std::size_t{1} << 17;
-
-  template <std::integral Number>
-  output_buffer& put_digits(Number number) {
-    constexpr std::size_t most_digits = 21;
-    char spare[most_digits];
-    char* const at = most_digits <= block_size - used_ ? block_.get() + used_ : spare;
-    const auto size = static_cast<std::size_t>(std::to_chars(at, at + most_digits, number).ptr - at);
-    if (at == spare) return *this << std::string_view(spare, size);
-    used_ += size;
-    return *this;
-  }
 
   /// Sends only whole blocks, which a file system takes a third faster than ragged ones.
   [[gnu::noinline]] output_buffer& spill(std::string_view bytes) {

@@ -57,6 +57,9 @@ class writer {
   result<void> finish() { return out_.flush(); }
 
  private:
+  /// Of a DA or BRDA record without its text.
+  static constexpr std::size_t longest_record = 16 + 4 * detail::short_text::most_digits;
+
   static result<void> check_text(const file_view& file) {
     std::string_view broken;
     const auto check = [&](std::string_view text) {
@@ -135,22 +138,25 @@ class writer {
         warn_dropped("an unreachable branch", file);
         continue;
       }
-      out_ << "BRDA:" << key.line << ',';
-      if (marked && key.kind != branch_kind::plain) out_ << (key.kind == branch_kind::exception ? 'e' : 'f');
-      if (key.unreachable) out_ << 'U';
-      out_ << key.block << ',';
-      if (key.text.empty() || strict) {
-        out_ << (strict ? id : key.id);
-      } else {
-        out_ << key.text;
-      }
-      if (key.evaluated || file.branches.counts[i] != 0) {
-        out_ << ',' << file.branches.counts[i] << '\n';
-      } else {
-        out_ << ",-\n";
-      }
+      const bool named = !key.text.empty() && !strict;
+      out_.put_short<longest_record>([&](detail::short_text& text) {
+        text << "BRDA:" << key.line << ',';
+        if (marked && key.kind != branch_kind::plain) text << (key.kind == branch_kind::exception ? 'e' : 'f');
+        if (key.unreachable) text << 'U';
+        text << key.block << ',';
+        if (!named) end_branch(text << (strict ? id : key.id), key, file.branches.counts[i]);
+      });
+      if (named) end_branch(out_ << key.text, key, file.branches.counts[i]);
     }
     write_totals("BR", detail::tally_if(file.branches, [](const branch& key) { return !key.unreachable; }));
+  }
+
+  static void end_branch(auto& out, const branch& key, std::uint64_t count) {
+    if (key.evaluated || count != 0) {
+      out << ',' << count << '\n';
+    } else {
+      out << ",-\n";
+    }
   }
 
   static bool same_block(const branch& a, const branch& b) noexcept { return a.line == b.line && a.block == b.block; }
@@ -172,10 +178,12 @@ class writer {
     auto checksum = file.checksums.begin();
     for (std::size_t i = 0; i < file.lines.size(); ++i) {
       const std::uint32_t line = file.lines.keys[i];
-      out_ << "DA:" << line << ',' << file.lines.counts[i];
       while (checksum != file.checksums.end() && checksum->line < line) ++checksum;
-      if (checksum != file.checksums.end() && checksum->line == line) out_ << ',' << checksum->text;
-      out_ << '\n';
+      const bool checked = checksum != file.checksums.end() && checksum->line == line;
+      out_.put_short<longest_record>([&](detail::short_text& text) {
+        text << "DA:" << line << ',' << file.lines.counts[i] << (checked ? ',' : '\n');
+      });
+      if (checked) out_ << checksum->text << '\n';
     }
     write_totals("L", detail::tally_of(file.lines));
   }

@@ -15,38 +15,11 @@
 
 #include <covkit/core/detail/prefetch.hpp>
 #include <covkit/format/lcov/detail/count.hpp>
+#include <covkit/format/lcov/detail/scanner.hpp>
 #include <covkit/format/lcov/detail/tags.hpp>
 #include <covkit/model/file_builder.hpp>
 
 namespace covkit::detail::tracefile {
-
-/// A place in a text whose last byte is a line end, so that no scan needs to test for the end.
-struct scanner {
-  const char* at;
-
-  template <std::size_t Size>
-  bool skip(const char (&word)[Size]) noexcept {
-    for (std::size_t i = 0; i + 1 < Size; ++i) {
-      if (at[i] != word[i]) return false;
-    }
-    at += Size - 1;
-    return true;
-  }
-
-  /// Digits and then `terminator`. Declines numbers so long that they might not fit.
-  template <class Number>
-  bool number(Number& value, char terminator) noexcept {
-    constexpr std::ptrdiff_t most_digits = std::numeric_limits<Number>::digits10;
-    const char* const first = at;
-    Number sum = 0;
-    for (unsigned digit = 0; (digit = static_cast<unsigned char>(*at) - unsigned{'0'}) < 10; ++at)
-      sum = 10 * sum + digit;
-    value = sum;
-    if (at == first || at - first > most_digits) return false;
-    if (terminator == '\n' && *at == '\r') ++at;
-    return *at++ == terminator;
-  }
-};
 
 class section {
  public:
@@ -61,12 +34,16 @@ class section {
   [[gnu::flatten]] void scan(const char*& at, const char* end, std::uint64_t& line) {
     const char* start = at;
     std::uint64_t taken = 0;
-    for (scanner in{start}; start < end; start = in.at, ++taken) {
-      if (*start == 'F') read_ahead<256>(start);  // Mangled names are most of the bytes.
-      const bool plain = in.skip("DA:")     ? scan_line(in)
-                         : in.skip("BRDA:") ? scan_branch(in)
-                         : in.skip("FN:")   ? scan_function(in, end)
-                                            : in.skip("FNDA:") && scan_calls(in, end);
+    for (scanner in(start); end - start >= scanner::reach; start = in.at, ++taken) {
+      bool plain = false;
+      if (in.skip("DA:")) {
+        plain = scan_line(in);
+      } else if (in.skip("BRDA:")) {
+        plain = scan_branch(in);
+      } else {
+        read_ahead<256>(start);  // Mangled names are most of the bytes.
+        plain = in.skip("FN:") ? scan_function(in, end) : in.skip("FNDA:") && scan_calls(in, end);
+      }
       if (!plain) break;
     }
     at = start;
@@ -138,18 +115,27 @@ class section {
   bool scan_line(scanner& in) {
     std::uint32_t line = 0;
     std::uint64_t hits = 0;
-    if (!in.number(line, ',') || !in.number(hits, '\n')) return false;
+    if (!in.line_number(line) || !in.count(hits, '\n')) return false;
     builder_.add_line(line, hits);
     return true;
   }
 
   bool scan_branch(scanner& in) {
-    branch key;
+    std::uint32_t line = 0;
+    std::uint32_t block = 0;
+    std::uint32_t id = 0;
     std::uint64_t hits = 0;
-    if (!in.number(key.line, ',') || !in.number(key.block, ',') || !in.number(key.id, ',')) return false;
-    key.evaluated = !in.skip("-\n");
-    if (key.evaluated && !in.number(hits, '\n')) return false;
-    builder_.add(key, hits);
+    if (!in.same_line_number(line) || !in.two_numbers(block, id)) return false;
+    const bool evaluated = !in.skip("-\n");
+    if (evaluated && !in.count(hits, '\n')) return false;
+    // It is filled in place, since a copy of a key that was just written in parts stalls the processor.
+    column<branch>& branches = builder_access::data(builder_).branches;
+    branch& key = branches.keys.emplace_back();
+    key.line = line;
+    key.block = block;
+    key.id = id;
+    key.evaluated = evaluated;
+    branches.counts.push_back(hits);
     return true;
   }
 
@@ -164,7 +150,7 @@ class section {
 
   bool scan_function(scanner& in, const char* end) {
     function key;
-    if (!in.number(key.start_line, ',')) return false;
+    if (!in.line_number(key.start_line)) return false;
     key.name = scan_name(in, end);
     if (!key.name.empty()) builder_.add(key, 0);
     return !key.name.empty();
@@ -172,7 +158,7 @@ class section {
 
   bool scan_calls(scanner& in, const char* end) {
     std::uint64_t hits = 0;
-    if (!in.number(hits, ',')) return false;
+    if (!in.count(hits, ',')) return false;
     // FNDA records mostly follow the order of the FN records, and one comparison confirms that.
     if (next_function_ < functions().size() && functions().counts[next_function_] == 0) {
       const std::string_view name = functions().keys[next_function_].name;

@@ -76,6 +76,8 @@ struct function_map {
   std::vector<mapped_region> regions;
   /// Every file after the one that it is expanded from. The first is the function's main file.
   std::vector<std::uint32_t> outside_in;
+  /// No term refers to a counter at or past this.
+  std::uint32_t counters_used = 0;
   /// Some region is a decision.
   bool has_mcdc = false;
 };
@@ -86,26 +88,40 @@ class mapping_decoder {
 
   /// `paths` is the file table of the function's translation unit; `file` is for errors.
   result<void> decode(const cursor& from, std::span<const std::uint32_t> paths, std::string_view file) {
+    COVKIT_TRY(decode_files(from, paths, file));
+    map_.counters_used = 0;
+    read_expressions();
+    map_.regions.clear();
+    expansions_.clear();
+    first_expansions_.clear();
+    map_.has_mcdc = false;
+    for (std::uint32_t id = 0; id < map_.files.size() && good(); ++id) read_regions(id);
+    if (good()) link_expansions();
+    return outcome(file);
+  }
+
+  /// Fills only the paths of the map's files.
+  result<void> decode_files(const cursor& from, std::span<const std::uint32_t> paths, std::string_view file) {
     whole_ = from;
     at_ = from.rest().data();
     end_ = at_ + from.remaining();
     failure_.reset();
     read_files(paths);
-    read_expressions();
-    map_.regions.clear();
-    map_.has_mcdc = false;
-    for (std::uint32_t id = 0; id < map_.files.size() && good(); ++id) read_regions(id);
-    if (good()) link_expansions();
-    if (good()) return {};
-    failure_->where.file = file;
-    return *failure_;
+    return outcome(file);
   }
 
  private:
   static constexpr std::uint64_t any_word = std::uint64_t{1} << 32;
   static constexpr std::uint64_t any_condition = 1U << 15;
+  static constexpr std::uint32_t gap_bit = 1U << 31;
 
   bool good() const noexcept { return !failure_; }
+
+  result<void> outcome(std::string_view file) {
+    if (good()) return {};
+    failure_->where.file = file;
+    return *failure_;
+  }
 
   /// A cursor that stands where the decoder does.
   cursor here() const noexcept {
@@ -114,30 +130,33 @@ class mapping_decoder {
     return from;
   }
 
-  void fail(std::string_view expected, std::uint64_t found) {
+  [[gnu::noinline]] void fail(std::string_view expected, std::uint64_t found) {
     if (!good()) return;
     failure_ = {error_code::malformed,
                 concat("coverage mapping: expected ", expected, ", found ", found),
                 {{}, 0, here().file_offset()}};
   }
 
-  void fail_bound(std::string_view what, std::uint64_t bound, std::uint64_t found) {
+  [[gnu::noinline]] void fail_bound(std::string_view what, std::uint64_t bound, std::uint64_t found) {
     fail(concat(what, " below ", bound), found);
   }
 
-  void fail_if_cut(const cursor& from) {
+  [[gnu::noinline]] void fail_if_cut(const cursor& from) {
     if (!from.ok() && good()) failure_ = from.check("a function's coverage mapping", {}).error();
   }
 
-  // Most numbers take one byte, and this is where decoding spends its time.
-  std::uint32_t number(const char* what, std::uint64_t bound = any_word) {
-    if (at_ == end_ || static_cast<unsigned char>(*at_) >= std::min<std::uint64_t>(bound, 0x80)) {
-      return long_number(what, bound);
-    }
-    return static_cast<unsigned char>(*at_++);
+  // Nearly all numbers take one byte or two, in no order that a processor could guess.
+  [[gnu::always_inline]] std::uint32_t number(const char* what, std::uint64_t bound = any_word) {
+    if (end_ - at_ < 2) return long_number(what, bound);
+    const std::uint32_t pair = load_word<std::uint16_t>(at_);
+    const std::uint32_t goes_on = pair >> 7 & 1U;
+    const std::uint32_t value = (pair & 0x7fU) | (pair >> 1 & 0x3f80U & (0 - goes_on));
+    if ((pair & 0x8080U) == 0x8080U || value >= bound) return long_number(what, bound);
+    at_ += 1 + goes_on;
+    return value;
   }
 
-  std::uint32_t long_number(const char* what, std::uint64_t bound) {
+  [[gnu::noinline]] std::uint32_t long_number(const char* what, std::uint64_t bound) {
     std::uint64_t value = 0;
     for (std::ptrdiff_t i = 0; i < std::min<std::ptrdiff_t>(end_ - at_, 5); ++i) {
       const auto byte = static_cast<unsigned char>(at_[i]);
@@ -168,20 +187,22 @@ class mapping_decoder {
     return 0;
   }
 
-  term checked(term value) {
-    if (is_expression(value) && index_of(value) >= map_.expressions.size()) {
+  [[gnu::always_inline]] term checked(term value) {
+    const std::uint32_t end = index_of(value) + 1;
+    if ((is_expression(value) ? end : 0) > map_.expressions.size()) {
       fail_bound("an expression", map_.expressions.size(), index_of(value));
     }
+    map_.counters_used = std::max(map_.counters_used, kind_of(value) == term_kind::counter ? end : 0);
     return kind_of(value) == term_kind::zero ? 0 : value;
   }
 
-  term read_term() { return checked(number("a counter")); }
+  [[gnu::always_inline]] term read_term() { return checked(number("a counter")); }
 
   void read_files(std::span<const std::uint32_t> paths) {
-    map_.files.assign(item_count(), {});
+    map_.files.resize(item_count());
     for (mapped_file& file : map_.files) {
       const std::uint32_t index = number("a file", paths.size());
-      if (good()) file.path = paths[index];
+      file = {good() ? paths[index] : 0};
     }
   }
 
@@ -192,7 +213,8 @@ class mapping_decoder {
     }
   }
 
-  void read_regions(std::uint32_t id) {
+  [[gnu::flatten]] void read_regions(std::uint32_t id) {
+    first_expansions_.push_back(static_cast<std::uint32_t>(expansions_.size()));
     map_.files[id].first_region = static_cast<std::uint32_t>(map_.regions.size());
     std::uint32_t line = 0;
     for (std::uint32_t count = item_count(); count != 0 && good(); --count) {
@@ -200,6 +222,9 @@ class mapping_decoder {
       region.file = id;
       read_head(region);
       read_range(region, line);
+      if (region.kind == region_kind::expansion) {
+        expansions_.push_back(static_cast<std::uint32_t>(map_.regions.size() - 1));
+      }
       line = line_at(region.start);
     }
     map_.files[id].end_region = static_cast<std::uint32_t>(map_.regions.size());
@@ -238,12 +263,30 @@ class mapping_decoder {
     region.next[0] = number("a condition", any_condition) - 1;
   }
 
+  struct extent {
+    std::uint32_t line_step, column, more_lines, end_column;
+  };
+
+  /// Mostly four bytes, or eight if the last number has the bit of a gap.
+  extent read_extent(std::uint32_t previous_line) {
+    constexpr std::uint64_t tail_of_gap = std::uint64_t{0x08808080} << 1 | 1;
+    if (end_ - at_ >= 8 && previous_line < gap_bit) {
+      const auto bytes = load_word<std::uint64_t>(at_);
+      const auto is_gap = static_cast<std::uint32_t>(bytes >> 31 == tail_of_gap);
+      const auto low = static_cast<std::uint32_t>(bytes);
+      if ((low & 0x80808080U) == is_gap << 31) {
+        at_ += 4 + 4 * is_gap;
+        return {low & 0xffU, low >> 8 & 0xffU, low >> 16 & 0xffU, (low >> 24 & 0x7fU) | (low & gap_bit)};
+      }
+    }
+    const std::uint32_t step = number("a line step", any_word - previous_line);
+    return {step, number("a column"), number("a number of lines", any_word - previous_line - step), number("a column")};
+  }
+
   void read_range(mapped_region& region, std::uint32_t previous_line) {
-    constexpr std::uint32_t gap_bit = 1U << 31;
-    const std::uint32_t line = previous_line + number("a line step", any_word - previous_line);
-    std::uint32_t column = number("a column");
-    const std::uint32_t end_line = line + number("a number of lines", any_word - line);
-    std::uint32_t end_column = number("a column");
+    auto [line_step, column, more_lines, end_column] = read_extent(previous_line);
+    const std::uint32_t line = previous_line + line_step;
+    const std::uint32_t end_line = line + more_lines;
     if ((end_column & gap_bit) != 0) region.kind = region_kind::gap;
     end_column &= ~gap_bit;
     if (column == 0 && end_column == 0) {
@@ -259,8 +302,8 @@ class mapping_decoder {
     auto& files = map_.files;
     auto& regions = map_.regions;
     auto& order = map_.outside_in;
-    for (std::uint32_t i = 0; i < regions.size(); ++i) {
-      if (regions[i].kind != region_kind::expansion) continue;
+    first_expansions_.push_back(static_cast<std::uint32_t>(expansions_.size()));
+    for (const std::uint32_t i : expansions_) {
       std::uint32_t& expansion = files[regions[i].target].expansion;
       if (expansion != none) return fail(concat("one expansion of file ", regions[i].target), 2);
       expansion = i;
@@ -270,8 +313,8 @@ class mapping_decoder {
       if (files[id].expansion == none) order.push_back(id);
     }
     for (std::size_t done = 0; done < order.size() && order.size() < files.size(); ++done) {
-      for (std::uint32_t i = files[order[done]].first_region; i < files[order[done]].end_region; ++i) {
-        if (regions[i].kind == region_kind::expansion) order.push_back(regions[i].target);
+      for (std::uint32_t i = first_expansions_[order[done]]; i < first_expansions_[order[done] + 1]; ++i) {
+        order.push_back(regions[expansions_[i]].target);
       }
     }
     if (order.size() < files.size()) return fail("no files that expand one another", files.size() - order.size());
@@ -285,6 +328,9 @@ class mapping_decoder {
   }
 
   function_map map_;
+  /// The regions that are expansions, and where those of each file start among them.
+  std::vector<std::uint32_t> expansions_;
+  std::vector<std::uint32_t> first_expansions_;
   cursor whole_{{}};
   const char* at_ = nullptr;
   const char* end_ = nullptr;
