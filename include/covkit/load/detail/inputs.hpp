@@ -39,6 +39,8 @@ struct input_entry {
     in_memory = true;
   }
 
+  static bool is_mapped(const input_file& file) noexcept { return file.mapped_; }
+
   /// Another file that is read as this one is.
   input_entry beside(std::string other_path) const {
     return {std::move(other_path), {}, {}, false, test_name, base_folder, weight, limits};

@@ -188,7 +188,7 @@ class llvm_loader {
               COVKIT_ASSIGN(input_file file, from.open(mode));
               COVKIT_ASSIGN(file, with_members(std::move(file), from, mode));
               const auto held = std::make_shared<const input_file>(std::move(file));
-              return covmap::held_bytes{held->bytes(), held};
+              return covmap::held_bytes{held->bytes(), held, input_entry::is_mapped(*held)};
             }};
   }
 
@@ -204,7 +204,7 @@ class llvm_loader {
   }
 
   covmap::runner runner() {
-    covmap::runner work{.on_warning = context_.on_warning()};
+    covmap::runner work{.on_warning = context_.on_warning(), .stops_at_any_fault = !options_.keep_going};
     work.run = [this](std::string_view stage, std::size_t count, const covmap::work_step& step) {
       return context_.run(stage, count,
                           [&](std::size_t i, load_task& task) { return step(i, task.reading({}).on_warning); });

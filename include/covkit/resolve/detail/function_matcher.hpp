@@ -72,8 +72,10 @@ class function_matcher {
   result<bool> evaluate(std::uint32_t group, function_body& body) {
     const mapped_function& function = *body.copy->function;
     const mapping_storage& storage = storage_of(layer_->mappings[body.copy->binary]);
-    COVKIT_TRY(decoder_.decode(cursor(function.encoded), storage.tables[function.table], storage.name));
+    const cursor encoded(function.encoded, std::endian::little, function.file_offset);
+    COVKIT_TRY(decoder_.decode(encoded, storage.tables[function.table], storage.name));
     const function_map& map = decoder_.map();
+    if (map.regions.empty()) return false;
     current_.storage = &storage;
     current_.path_ids = layer_->path_ids[body.copy->binary];
     current_.map = &map;
@@ -86,7 +88,15 @@ class function_matcher {
     // If it ran, another binary has the real mapping.
     const bool ran = !body.counters.empty() && body.counters[0] != 0;
     if (ran && map.regions.size() == 1 && map.regions[0].count == 0) return false;
-    if (evaluator_.run(map, found ? std::optional(body.counters) : std::nullopt) != count_evaluator::outcome::done) {
+    auto outcome = count_evaluator::outcome::done;
+    if (!found || (map.counters_used <= body.counters.size() && !has_run(body.counters))) {
+      evaluator_.run_idle(map);
+    } else {
+      outcome = evaluator_.run(map, body.counters);
+    }
+    if (outcome == count_evaluator::outcome::circular)
+      return circular_expression({storage.name, 0, function.file_offset});
+    if (outcome == count_evaluator::outcome::counter_missing) {
       body.state = presence::other_hash;
       return false;
     }

@@ -38,11 +38,17 @@ class program_reader {
     std::vector<std::optional<program>> parts(order.size());
     // With many inputs all threads are busy anyway.
     const crew each = order.size() <= workers_.threads ? workers_ : crew();
+    unit_name_cache names;
     COVKIT_TRY(work.run("reading", order.size(), [&](std::size_t i, const warning_handler& on_warning) -> result<void> {
       const lazy_input& input = binaries[order[i]];
       COVKIT_ASSIGN(const held_bytes file, input.open());
       const read_options reading{input.name, on_warning, options_.limits};
-      COVKIT_ASSIGN(parts[i], read_one(file.bytes, reading, {each, input.base_folder, order[i]}));
+      const parse_setup setup{.workers = each,
+                              .base_folder = input.base_folder,
+                              .input = order[i],
+                              .defers_checks = work.stops_at_any_fault,
+                              .names = order.size() > 1 ? &names : nullptr};
+      COVKIT_ASSIGN(parts[i], read_one(file, reading, setup));
       return {};
     }));
 
@@ -75,7 +81,8 @@ class program_reader {
   }
 
   /// The host's mapping is read for either side, since it tells which functions the two share.
-  result<program> read_one(std::string_view bytes, const read_options& reading, const parse_setup& setup) const {
+  result<program> read_one(const held_bytes& file, const read_options& reading, parse_setup setup) const {
+    const std::string_view bytes = file.bytes;
     if (amdgpu::is_bitcode(bytes)) return only_bitcode(reading.name);
     std::vector<object_file> objects;
     if (!is_hip_input(bytes)) {
@@ -86,6 +93,7 @@ class program_reader {
     if (has_images && options_.side != side::host) {
       COVKIT_TRY(read_images(found, bytes, reading, options_.architectures, setup));
     }
+    if (file.mapped) setup.binary = file.owner;  // Not before, since device images may be unpacked copies.
     std::erase_if(objects, [](const object_file& object) { return amdgpu::is_code_object(object.bytes); });
     for (const object_file& object : objects) {
       if (!object.architecture.empty()) found.architectures.emplace(object.architecture);

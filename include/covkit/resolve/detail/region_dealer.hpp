@@ -89,17 +89,23 @@ class region_dealer {
   }
 
   void add_regions(const matched_function& function) {
-    for (std::size_t i = 0; i < function.counts.size(); ++i) {
-      const mapped_region& region = function.map->regions[i];
-      file_state& file = files_[region.file];
-      file.leads_to_branch |= is_listed_branch(region);
-      if (file.sums == nullptr) continue;
-      if (covers_text(region.kind)) {
-        file.sums->ranges.add({region.start, region.end, function.counts[i].count, region.kind});
-      } else if (is_listed_branch(region)) {
-        file.sums->branches.add(file.sums->branches.node(none, region.start, region.end), function.counts[i],
-                                senses_of(region));
+    const function_map& map = *function.map;
+    if (run_.size() < map.regions.size()) run_.resize(map.regions.size());
+    for (std::size_t id = 0; id < files_.size(); ++id) {
+      file_state& file = files_[id];
+      std::size_t size = 0;
+      for (std::uint32_t i = map.files[id].first_region; i < map.files[id].end_region; ++i) {
+        const mapped_region& region = map.regions[i];
+        if (covers_text(region.kind)) {
+          run_[size++] = {region.start, region.end, function.counts[i].count, region.kind};
+        } else if (is_listed_branch(region)) {
+          file.leads_to_branch = true;
+          if (file.sums == nullptr) continue;
+          branch_sums& branches = file.sums->branches;
+          branches.add(branches.node(none, region.start, region.end), function.counts[i], senses_of(region));
+        }
       }
+      if (file.sums != nullptr) file.sums->ranges.add({run_.data(), size});
     }
   }
 
@@ -195,6 +201,7 @@ class region_dealer {
   const path_choice& wanted_;
   bool with_regions_;
   std::vector<file_state> files_;
+  std::vector<counted_range> run_;
   std::vector<instances::point> points_;
   /// Functions use the same few headers over and over, so this spares most look-ups.
   std::array<recent_source, 256> recent_ = {};

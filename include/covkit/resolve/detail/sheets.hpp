@@ -107,7 +107,7 @@ class blank_sheet {
       const std::uint32_t first = spans[i].first;
       std::uint32_t last = std::max(first, spans[i].second);
       for (++i; i < spans.size() && spans[i].first <= last; ++i) last = std::max(last, spans[i].second);
-      for (const counted_range& each : on_lines(ranges_, first, last)) sums.ranges.add(each);
+      sums.ranges.add(on_lines(ranges_, first, last));
       sums.branches.add_blanks(on_lines(branches_, first, last));
       sums.decisions.add_blanks(decisions_, first, last);
     }
@@ -158,7 +158,8 @@ class file_finisher {
     for (std::size_t i = 0; i < sums.functions.size(); ++i) {
       builder_.add(sums.functions.keys[i], sums.functions.counts[i]);
     }
-    add_lines(segments_.build(sums.ranges.ranges()), clamp, builder_);
+    sums.ranges.copy_in_order(ranges_);
+    add_lines(segments_.build(ranges_), clamp, builder_);
     sums.branches.write(clamp, builder_);
     sums.decisions.write(texts_, builder_);
     sums.regions.write_regions(builder_);
@@ -185,6 +186,7 @@ class file_finisher {
     }
   }
 
+  std::vector<counted_range> ranges_;
   segment_builder segments_;
   string_arena texts_;
   file_builder builder_;

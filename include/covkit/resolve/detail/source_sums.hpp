@@ -17,30 +17,9 @@
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/format/llvm/detail/line_counts.hpp>
 #include <covkit/model/detail/instance_sums.hpp>
+#include <covkit/resolve/detail/range_sums.hpp>
 
 namespace covkit::detail::covmap {
-
-class range_sums {
- public:
-  std::span<const counted_range> ranges() const noexcept { return ranges_; }
-
-  void add(const counted_range& range) {
-    const std::uint64_t hash = mix(range.start, range.end);
-    const auto same = index_.find(hash, [&](std::size_t at) {
-      return ranges_[at].start == range.start && ranges_[at].end == range.end && ranges_[at].kind == range.kind;
-    });
-    if (same) {
-      ranges_[*same].count = ranges_[*same].count + range.count;
-    } else {
-      index_.insert(hash, ranges_.size());
-      ranges_.push_back(range);
-    }
-  }
-
- private:
-  std::vector<counted_range> ranges_;
-  hash_index index_;
-};
 
 /// The text of a condition, or of the use of a macro. It must end where it starts or later.
 constexpr column_range columns_between(position start, position end) noexcept {
@@ -265,7 +244,7 @@ inline void absorb(source_sums& into, const source_sums& other) {
   }
   into.clamp.negative |= other.clamp.negative;
   into.clamp.saturated |= other.clamp.saturated;
-  for (const counted_range& range : other.ranges.ranges()) into.ranges.add(range);
+  into.ranges.absorb(other.ranges);
   into.branches.absorb(other.branches);
   into.decisions.absorb(other.decisions);
   into.regions.absorb(other.regions);

@@ -33,6 +33,8 @@ class file_stream;
 struct held_bytes {
   std::string_view bytes = {};
   std::shared_ptr<const void> owner = {};
+  /// So holding on to them costs only the pages that are used.
+  bool mapped = false;
 };
 
 struct lazy_input {
@@ -62,6 +64,8 @@ struct runner {
   std::function<bool(const std::string& name)> exists = {};
   /// Without it, paths stay as they are recorded.
   path_placer place = {};
+  /// The first fault ends the whole job, so it does not matter which step finds it.
+  bool stops_at_any_fault = false;
 };
 
 /// Source files whose records can be finished in any order, and in parallel.

@@ -34,9 +34,10 @@ struct segment {
 
 class segment_builder {
  public:
-  /// No two of `ranges` have the same extent and kind. The result is valid until the next call.
-  std::span<const segment> build(std::span<const counted_range> ranges) {
+  /// It changes `ranges`. Those of one extent and kind add up. The result is valid until the next call.
+  std::span<const segment> build(std::span<counted_range> ranges) {
     sort(ranges);
+    ranges_ = fold(ranges);
     segments_.clear();
     for (std::size_t i = 0; i < ranges_.size(); ++i) {
       const counted_range& range = ranges_[i];
@@ -54,36 +55,66 @@ class segment_builder {
   }
 
  private:
-  /// Of ranges with one extent only the lowest kind counts: a macro that expands to just another
-  /// macro would otherwise count twice.
-  void sort(std::span<const counted_range> ranges) {
-    ranges_.assign(ranges.begin(), ranges.end());
-    std::sort(ranges_.begin(), ranges_.end(), [](const counted_range& a, const counted_range& b) {
-      return std::tie(a.start, b.end, a.kind) < std::tie(b.start, a.end, b.kind);
-    });
-    const auto same_extent = [](const auto& a, const auto& b) { return a.start == b.start && a.end == b.end; };
-    ranges_.erase(std::unique(ranges_.begin(), ranges_.end(), same_extent), ranges_.end());
+  /// They mostly come nearly in order, so it moves each to its place until that proves costly.
+  static void sort(std::span<counted_range> ranges) {
+    const auto earlier = [](const counted_range& a, const counted_range& b) {
+      return a.start != b.start ? a.start < b.start : std::tie(b.end, a.kind) < std::tie(a.end, b.kind);
+    };
+    std::size_t moves = 0;
+    for (std::size_t i = 1; i < ranges.size(); ++i) {
+      if (moves > 8 * ranges.size()) return std::sort(ranges.begin(), ranges.end(), earlier);
+      for (std::size_t at = i; at != 0 && earlier(ranges[at], ranges[at - 1]); --at, ++moves) {
+        std::swap(ranges[at], ranges[at - 1]);
+      }
+    }
   }
 
-  // Ranges may overlap without nesting, so they close in another order than they opened.
+  /// Of ranges with one extent only the lowest kind counts: a macro that expands to just another
+  /// macro would otherwise count twice.
+  static std::span<const counted_range> fold(std::span<counted_range> ranges) noexcept {
+    std::size_t kept = std::min<std::size_t>(ranges.size(), 1);
+    for (const counted_range& range : ranges.subspan(kept)) {
+      counted_range& last = ranges[kept - 1];
+      if (range.start != last.start || range.end != last.end) {
+        ranges[kept++] = range;
+      } else if (range.kind == last.kind) {
+        last.count = last.count + range.count;
+      }
+    }
+    return ranges.first(kept);
+  }
+
+  // Ranges may overlap without nesting, so they close in another order than they opened. Those that nest go on a
+  // stack, and only the others need a heap.
   auto closes_later() const noexcept {
     return [this](std::size_t a, std::size_t b) { return std::tie(ranges_[a].end, a) > std::tie(ranges_[b].end, b); };
   }
 
   void open(std::size_t index) {
     by_start_.push_back(index);
-    by_end_.push_back(index);
-    std::push_heap(by_end_.begin(), by_end_.end(), closes_later());
+    if (nested_.empty() || ranges_[index].end <= ranges_[nested_.back()].end) return nested_.push_back(index);
+    crossing_.push_back(index);
+    std::push_heap(crossing_.begin(), crossing_.end(), closes_later());
+  }
+
+  bool any_open() const noexcept { return !nested_.empty() || !crossing_.empty(); }
+
+  position earliest_end() const noexcept {
+    if (crossing_.empty()) return ranges_[nested_.back()].end;
+    const position end = ranges_[crossing_.front()].end;
+    return nested_.empty() ? end : std::min(end, ranges_[nested_.back()].end);
   }
 
   /// Closes all ranges that end at the earliest end, and gives the one that opened last.
   const counted_range& close_first() {
-    const position end = ranges_[by_end_.front()].end;
+    const position end = earliest_end();
     std::size_t latest = 0;
-    while (!by_end_.empty() && ranges_[by_end_.front()].end == end) {
-      latest = by_end_.front();
-      std::pop_heap(by_end_.begin(), by_end_.end(), closes_later());
-      by_end_.pop_back();
+    for (; !nested_.empty() && ranges_[nested_.back()].end == end; nested_.pop_back()) {
+      latest = std::max(latest, nested_.back());
+    }
+    for (; !crossing_.empty() && ranges_[crossing_.front()].end == end; crossing_.pop_back()) {
+      latest = std::max(latest, crossing_.front());
+      std::pop_heap(crossing_.begin(), crossing_.end(), closes_later());
     }
     return ranges_[latest];
   }
@@ -91,7 +122,7 @@ class segment_builder {
   /// Closes the ranges that end before `next` starts, or all if there is none.
   void close_until(const counted_range* next) {
     const counted_range* closed = nullptr;
-    while (!by_end_.empty() && (next == nullptr || ranges_[by_end_.front()].end <= next->start)) {
+    while (any_open() && (next == nullptr || earliest_end() <= next->start)) {
       const counted_range& range = close_first();
       if (closed != nullptr) add(range, closed->end, false);
       closed = &range;
@@ -131,10 +162,12 @@ class segment_builder {
     segments_.push_back({.line = line_at(at), .column = column_at(at), .entry = entry});
   }
 
-  std::vector<counted_range> ranges_;
+  std::span<const counted_range> ranges_;
   std::vector<segment> segments_;
-  /// The open ranges: a heap by end, and a stack whose top is never a closed one.
-  std::vector<std::size_t> by_end_;
+  /// Each open range is in one of these two, with the earliest end on top.
+  std::vector<std::size_t> nested_;
+  std::vector<std::size_t> crossing_;
+  /// A stack whose top is never a closed range.
   std::vector<std::size_t> by_start_;
 };
 

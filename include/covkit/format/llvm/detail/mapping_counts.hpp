@@ -51,6 +51,10 @@ inline void report(const count_clamp& clamp, std::string_view path, const warnin
               "threads that race on counters; -fprofile-update=atomic stops the latter"));
 }
 
+inline error circular_expression(location where) {
+  return {error_code::malformed, "coverage mapping: a counter expression depends on itself", std::move(where)};
+}
+
 struct region_counts {
   wide_count count;
   wide_count false_count;
@@ -75,6 +79,9 @@ class count_evaluator {
     }
     return outcome_;
   }
+
+  /// As run() for counters that are all 0.
+  void run_idle(const function_map& map) { counts_.assign(map.regions.size(), {}); }
 
  private:
   enum class state : std::uint8_t { unseen, waiting, known };

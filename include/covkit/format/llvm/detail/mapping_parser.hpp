@@ -1,9 +1,10 @@
-// Collects the coverage mapping of object files into a mapping_storage, and checks all of it.
+// Collects the coverage mapping of object files into a mapping_storage, and checks it.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,7 +14,7 @@
 #include <covkit/format/llvm/detail/file_tables.hpp>
 #include <covkit/format/llvm/detail/mapping_counts.hpp>
 #include <covkit/format/llvm/detail/mapping_sections.hpp>
-#include <covkit/format/llvm/detail/profile_names.hpp>
+#include <covkit/format/llvm/detail/unit_names.hpp>
 
 namespace covkit::detail::covmap {
 
@@ -24,6 +25,12 @@ struct parse_setup {
   /// As in mapping_storage.
   std::size_t input = 0;
   std::string_view slice = {};
+  /// A function's regions are checked only when they are used. Programs that share a library have each function many
+  /// times, and one copy is used.
+  bool defers_checks = false;
+  /// If set, it keeps the objects' bytes alive, and the functions' regions are not copied.
+  std::shared_ptr<const void> binary = {};
+  unit_name_cache* names = nullptr;
 };
 
 class mapping_parser {
@@ -31,10 +38,12 @@ class mapping_parser {
   mapping_parser(mapping_storage& into, std::uint64_t file_size, const read_options& options, const parse_setup& setup)
       : into_(into),
         options_(options),
-        workers_(setup.workers),
+        setup_(setup),
         unread_(file_size),
         budget_(file_size, options),
-        tables_(into, budget_, options, setup.base_folder) {}
+        tables_(into, budget_, options, setup.base_folder) {
+    into.binary = setup.binary;
+  }
 
   result<void> add(const object_file& object) {
     first_function_ = into_.functions.size();
@@ -56,9 +65,7 @@ class mapping_parser {
   /// One translation unit's part of the name table.
   struct name_chunk {
     llvm_profile::name_chunk packed;
-    std::string* plain = nullptr;
-    std::vector<std::string_view> names = {};
-    std::vector<std::uint64_t> hashes = {};
+    std::shared_ptr<const unit_names> unit = {};
   };
 
   error malformed(const std::string& message, std::optional<std::uint64_t> offset) const {
@@ -143,12 +150,14 @@ class mapping_parser {
   result<void> add_function(std::uint64_t name_hash, std::uint64_t hash, std::size_t table, cursor encoded) {
     mapped_function* const earlier = find(name_hash);
     if (earlier != nullptr && !replaceable_[static_cast<std::size_t>(earlier - into_.functions.data())]) return {};
-    COVKIT_TRY(check(encoded, table));
+    // Only one without a hash can be a placeholder, and only its regions tell.
+    const bool decodes = hash == 0 || !setup_.defers_checks;
+    COVKIT_TRY(decodes ? check(encoded, table) : decoder_.decode_files(encoded, into_.tables[table], options_.name));
     const function_map& map = decoder_.map();
     const auto has_count = [](const mapped_region& region) { return region.count != 0 || region.false_count != 0; };
     const bool placeholder = hash == 0 && std::none_of(map.regions.begin(), map.regions.end(), has_count);
     const bool bare = placeholder && map.regions.size() == 1 && map.files.size() == 1 && map.expressions.empty();
-    if (map.regions.empty() || (earlier != nullptr && bare)) return {};
+    if (map.files.empty() || (decodes && map.regions.empty()) || (earlier != nullptr && bare)) return {};
     if (earlier == nullptr) {
       by_name_.insert(name_hash, into_.functions.size());
       into_.functions.emplace_back();
@@ -156,7 +165,8 @@ class mapping_parser {
     }
     for (const mapped_file& file : map.files) into_.used[file.path] = 1;
     mapped_function& function = earlier != nullptr ? *earlier : into_.functions.back();
-    function = {{}, name_hash, hash, into_.text.keep(encoded.rest()), static_cast<std::uint32_t>(table), placeholder};
+    const std::string_view kept = into_.binary ? encoded.rest() : into_.text.keep(encoded.rest());
+    function = {{}, name_hash, hash, kept, encoded.file_offset(), static_cast<std::uint32_t>(table), placeholder};
     replaceable_[static_cast<std::size_t>(&function - into_.functions.data())] = bare;
     return {};
   }
@@ -179,31 +189,25 @@ class mapping_parser {
     if (refers_one_way(decoder_.map()) || evaluator_.run(decoder_.map(), {}) == count_evaluator::outcome::done) {
       return {};
     }
-    return malformed("a counter expression depends on itself", encoded.file_offset());
+    return circular_expression({options_.name, 0, encoded.file_offset()});
   }
 
   result<void> split_names(cursor from) {
     COVKIT_ASSIGN(const auto chunks, llvm_profile::split_name_table(from, budget_, options_.name));
-    for (const llvm_profile::name_chunk& chunk : chunks) {
-      chunks_.push_back({chunk, &into_.name_chunks.emplace_back()});
-    }
+    for (const llvm_profile::name_chunk& chunk : chunks) chunks_.push_back({chunk});
     return {};
   }
 
   result<void> hash_names(name_chunk& chunk) {
-    COVKIT_ASSIGN(*chunk.plain, llvm_profile::expand(chunk.packed, budget_, options_));
-    for (std::string_view rest = *chunk.plain; !rest.empty();) {
-      const std::string_view name = take_until(rest, llvm_profile::name_separator);
-      if (!name.empty()) chunk.names.push_back(name);
-    }
-    chunk.hashes = md5_prefixes(chunk.names);
+    COVKIT_ASSIGN(chunk.unit, setup_.names != nullptr ? setup_.names->read(chunk.packed, budget_, options_)
+                                                      : read_unit_names(chunk.packed, budget_, options_));
     return {};
   }
 
   /// In C++ the names take longer than the records, and neither needs the other.
   result<void> read_records_and_names(const object_file& object) {
     std::vector<result<void>> outcomes(1 + chunks_.size());
-    parallel_for(outcomes.size(), workers_.at_most(chunks_.size()), [&](std::size_t job, std::size_t) {
+    parallel_for(outcomes.size(), setup_.workers.at_most(chunks_.size()), [&](std::size_t job, std::size_t) {
       outcomes[job] =
           job == 0 ? read_all(object, function_records, &mapping_parser::read_records) : hash_names(chunks_[job - 1]);
     });
@@ -213,11 +217,13 @@ class mapping_parser {
 
   result<void> name_functions() {
     for (const name_chunk& chunk : chunks_) {
-      for (std::size_t i = 0; i < chunk.names.size(); ++i) {
-        if (mapped_function* const function = find(chunk.hashes[i])) {
-          function->name = chunk.names[i];
+      const unit_names& unit = *chunk.unit;
+      into_.name_chunks.push_back(unit.text);
+      for (std::size_t i = 0; i < unit.names.size(); ++i) {
+        if (mapped_function* const function = find(unit.hashes[i])) {
+          function->name = unit.names[i];
         } else {
-          into_.unmapped_names.push_back(chunk.hashes[i]);
+          into_.unmapped_names.push_back(unit.hashes[i]);
         }
       }
     }
@@ -255,7 +261,7 @@ class mapping_parser {
 
   mapping_storage& into_;
   const read_options& options_;
-  crew workers_;
+  const parse_setup& setup_;
   std::uint64_t unread_;
   llvm_profile::text_budget budget_;
   file_table_reader tables_;

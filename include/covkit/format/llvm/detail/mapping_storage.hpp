@@ -3,7 +3,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,8 +17,10 @@ struct mapped_function {
   std::string_view name = {};
   std::uint64_t name_hash = 0;
   std::uint64_t hash = 0;
-  /// For mapping_decoder. It has been decoded once, so it is valid.
+  /// For mapping_decoder. Its list of files is valid, and so is the rest unless parse_setup::defers_checks.
   std::string_view encoded = {};
+  /// Of `encoded`, for errors.
+  std::uint64_t file_offset = 0;
   /// An index into mapping_storage::tables.
   std::uint32_t table = 0;
   /// It has no counter, because its translation unit saw the function but never used it.
@@ -52,7 +54,7 @@ constexpr std::string_view without_padding(std::string_view names) noexcept {
   return names.empty() ? names : names.substr(names.find_first_not_of('\0'));
 }
 
-/// All views point into `text` and `name_chunks`.
+/// All views point into `text`, `name_chunks` and what `binary` holds.
 struct mapping_storage {
   /// What to call the binary in messages.
   std::string name;
@@ -74,7 +76,8 @@ struct mapping_storage {
   std::vector<std::vector<std::uint32_t>> tables;
   std::vector<correlation_data> correlations;
   string_arena text;
-  std::deque<std::string> name_chunks;
+  std::vector<std::shared_ptr<const void>> name_chunks;
+  std::shared_ptr<const void> binary;
 };
 
 }  // namespace covkit::detail::covmap
