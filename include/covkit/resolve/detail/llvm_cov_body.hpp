@@ -35,12 +35,13 @@ COVKIT_API result<void> write_json(const subject& of, output_ref out, const expo
   using depth = detail::llvm_export::catalog_depth;
   // llvm-cov lists all functions, whichever files it is asked for.
   const bool lists_functions = options.functions && !options.summary_only;
-  COVKIT_ASSIGN(catalog all, catalog::of(of, lists_functions        ? depth::all_functions
+  COVKIT_ASSIGN(const catalog all, catalog::of(of, lists_functions        ? depth::all_functions
                                              : options.summary_only ? depth::totals
                                                                     : depth::chosen_functions));
   std::vector<std::uint32_t> paths(all.chosen().begin(), all.chosen().end());
   std::sort(paths.begin(), paths.end());
   detail::llvm_export::json_printer printer(out);
+  detail::llvm_export::text_maker texts(all);
   totals sum;
   for (const std::uint32_t path : paths) {
     const totals own = all.totals_of(path);
@@ -48,13 +49,13 @@ COVKIT_API result<void> write_json(const subject& of, output_ref out, const expo
     if (options.summary_only) {
       printer.add_summary(all.path(path), own);
     } else {
-      printer.add(all.whole_file(path), own, options.expansions);
+      printer.add(texts.whole_file(path), own, options.expansions);
     }
     COVKIT_TRY(printer.status());
   }
   if (lists_functions) {
     printer.start_functions();
-    for (const auto& function : all.functions()) printer.add(function);
+    for (const auto* function : all.functions()) printer.add(*function);
   }
   return printer.finish(sum);
 }
@@ -62,8 +63,8 @@ COVKIT_API result<void> write_json(const subject& of, output_ref out, const expo
 COVKIT_API result<void> write_tracefile(const subject& of, output_ref out, const export_options& options) {
   using detail::llvm_export::catalog;
   using depth = detail::llvm_export::catalog_depth;
-  COVKIT_ASSIGN(catalog all, catalog::of(of, options.summary_only ? depth::totals : depth::chosen_functions));
-  return detail::llvm_export::tracefile_printer(all, out, options).print();
+  COVKIT_ASSIGN(const catalog all, catalog::of(of, options.summary_only ? depth::totals : depth::chosen_functions));
+  return detail::llvm_export::print_tracefile(all, out, options);
 }
 
 COVKIT_API result<void> write_table(const subject& of, output_ref out, const table_options& options) {
@@ -74,7 +75,7 @@ COVKIT_API result<void> write_table(const subject& of, output_ref out, const tab
 
 COVKIT_API result<void> write_sources(const subject& of, output_ref out, const source_options& options) {
   using detail::llvm_export::catalog;
-  COVKIT_ASSIGN(catalog all, catalog::of(of, detail::llvm_export::catalog_depth::chosen_functions));
+  COVKIT_ASSIGN(const catalog all, catalog::of(of, detail::llvm_export::catalog_depth::chosen_functions));
   detail::llvm_export::source_printer printer(all, options, of);
   for (const std::uint32_t path : all.chosen()) {
     COVKIT_ASSIGN(const std::string text, printer.text_of(path, all.chosen().size() != 1));
@@ -88,7 +89,7 @@ COVKIT_API result<void> write_pages(
     const subject& of, const std::function<result<void>(const std::string& path, std::string_view content)>& on_page,
     const source_options& options, const table_options& index) {
   using detail::llvm_export::catalog;
-  COVKIT_ASSIGN(catalog all, catalog::of(of, detail::llvm_export::catalog_depth::chosen_functions));
+  COVKIT_ASSIGN(const catalog all, catalog::of(of, detail::llvm_export::catalog_depth::chosen_functions));
   detail::llvm_export::source_printer printer(all, options, of);
   for (const std::uint32_t path : all.chosen()) {
     COVKIT_ASSIGN(const std::string text, printer.text_of(path, true));

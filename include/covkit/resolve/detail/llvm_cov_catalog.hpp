@@ -1,11 +1,10 @@
-// The functions of a subject in llvm-cov's order, found by file, and the texts and totals that they add up to.
+// The functions of a subject in llvm-cov's order, found by file, and the totals that they add up to.
 //
 // It keeps the mappings alive, and owes nothing to the subject.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <memory>
 #include <span>
 #include <string>
@@ -74,10 +73,14 @@ class catalog {
     return made;
   }
 
-  std::span<const solved_function> functions() const noexcept { return functions_; }
+  const function_list& functions() const noexcept { return functions_; }
+  const crew& workers() const noexcept { return code_->workers; }
   /// The files to write, as indexes of paths.
   std::span<const std::uint32_t> chosen() const noexcept { return chosen_; }
   std::string_view path(std::uint32_t index) const noexcept { return code_->paths[index]; }
+
+  /// Those that have a body or a macro in the file.
+  const function_list& touching(std::uint32_t path) const noexcept { return by_path_[path]; }
 
   /// Those whose first file it is.
   function_list listed_in(std::uint32_t path) const {
@@ -116,32 +119,6 @@ class catalog {
     return sum;
   }
 
-  listed_text whole_file(std::uint32_t index) {
-    listed_text text{path(index)};
-    for (const solved_function* function : by_path_[index]) {
-      const bool is_home = function->paths[function->main_file] == index;
-      gather(*function, is_home ? function->main_file : covmap::none, text,
-             [&](std::uint32_t file) { return function->paths[file] == index; });
-    }
-    flatten(text);
-    return text;
-  }
-
-  /// One of a function's files: its body, or what a macro in it expands to.
-  listed_text part(const listed_function& function, std::uint32_t file) {
-    listed_text text{function.files[file]};
-    for (const listed_region& each : in_file(function.regions, file)) {
-      flattener_.add(each);
-      if (each.kind == listed_kind::expansion) text.expansions.push_back({&function, &each});
-    }
-    for (const listed_region& each : in_file(function.branches, file)) text.branches.push_back(&each);
-    flatten(text);
-    return text;
-  }
-
-  /// The segments of the text that was made last, in the form that for_each_line() takes.
-  std::span<const covmap::segment> last_segments() const noexcept { return segments_; }
-
  private:
   result<void> choose(const llvm_cov::subject& subject) {
     std::vector<std::string> names(code_->paths.begin(), code_->paths.end());
@@ -175,14 +152,14 @@ class catalog {
       batches[batch] =
           solve_batch(solvers[worker], batch * batch_size, std::min(groups, (batch + 1) * batch_size), depth);
     });
+    // The index has the functions without counters after the others.
+    std::vector<std::pair<decltype(solved_function::rank), const solved_function*>> ranked;
     for (auto& batch : batches) {
       COVKIT_TRY(batch);
-      std::move(batch->begin(), batch->end(), std::back_inserter(functions_));
+      for (const solved_function& each : batches_.emplace_back(std::move(*batch))) ranked.emplace_back(each.rank, &each);
     }
-    const auto by_rank = [](const solved_function& a, const solved_function& b) { return a.rank < b.rank; };
-    // The index has the functions without counters after the others.
-    if (!std::is_sorted(functions_.begin(), functions_.end(), by_rank))
-      std::sort(functions_.begin(), functions_.end(), by_rank);
+    sort_stably(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    for (const auto& each : ranked) functions_.push_back(each.second);
     explain(solvers, counts, on_warning);
     return {};
   }
@@ -191,6 +168,7 @@ class catalog {
                                                    catalog_depth depth) const {
     const covmap::layer& all = code_->layers.front();
     std::vector<solved_function> solved;
+    solved.reserve(end - first);
     for (std::size_t i = first; i < end; ++i) {
       const covmap::function_group& group = all.index.groups()[i];
       bool wanted = depth == catalog_depth::all_functions;
@@ -230,45 +208,22 @@ class catalog {
 
   void index_by_path() {
     by_path_.resize(code_->paths.size());
-    for (const solved_function& function : functions_) {
-      for (const std::uint32_t path : function.paths) {
-        if (by_path_[path].empty() || by_path_[path].back() != &function) by_path_[path].push_back(&function);
+    for (const solved_function* function : functions_) {
+      for (const std::uint32_t path : function->paths) {
+        if (by_path_[path].empty() || by_path_[path].back() != function) by_path_[path].push_back(function);
       }
     }
     // All functions of these were stale.
     std::erase_if(chosen_, [this](std::uint32_t path) { return by_path_[path].empty(); });
   }
 
-  template <class Belongs>
-  void gather(const solved_function& function, std::uint32_t main_file, listed_text& into, const Belongs& belongs) {
-    for (const listed_region& each : function.regions) {
-      if (!belongs(each.file)) continue;
-      flattener_.add(each);
-      if (each.kind == listed_kind::expansion && each.file == main_file) into.expansions.push_back({&function, &each});
-    }
-    for (const listed_region& each : function.branches) {
-      if (belongs(each.file)) into.branches.push_back(&each);
-    }
-    for (const listed_decision& each : function.decisions) {
-      if (belongs(each.extent.file)) into.decisions.push_back(&each);
-    }
-  }
-
-  void flatten(listed_text& text) {
-    segments_ = flattener_.take();
-    text.segments.reserve(segments_.size());
-    for (const covmap::segment& each : segments_) {
-      text.segments.push_back({each.line, each.column, each.count.low, each.counted, each.entry, each.gap});
-    }
-  }
-
   std::shared_ptr<const covmap::prepared> code_;
   std::vector<std::uint32_t> chosen_;
   std::vector<bool> is_chosen_;
-  std::vector<solved_function> functions_;
+  /// The lists point into these.
+  std::vector<std::vector<solved_function>> batches_;
+  function_list functions_;
   std::vector<function_list> by_path_;
-  region_flattener flattener_;
-  std::span<const covmap::segment> segments_;
 };
 
 }  // namespace covkit::detail::llvm_export

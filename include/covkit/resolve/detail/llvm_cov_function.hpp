@@ -30,14 +30,17 @@ constexpr covmap::position place_of(std::uint32_t line, std::uint32_t column) no
   return std::uint64_t{line} << 32 | column;
 }
 
+inline covmap::counted_range range_of(const listed_region& region) noexcept {
+  return {place_of(region.line, region.column), place_of(region.end_line, region.end_column), {0, region.count},
+          static_cast<covmap::region_kind>(region.kind)};
+}
+
 /// Turns regions into segments, with sums that wrap around as llvm-cov's do. It keeps its memory between texts.
 class region_flattener {
  public:
-  void add(const listed_region& each) {
-    ranges_.push_back({place_of(each.line, each.column),
-                       place_of(each.end_line, each.end_column),
-                       {0, each.count},
-                       static_cast<covmap::region_kind>(each.kind)});
+  void add(covmap::counted_range each) {
+    each.count.high = 0;
+    ranges_.push_back(each);
   }
 
   /// Of all that was added since the last call. The result is valid until the next one.
@@ -140,7 +143,7 @@ class function_copier {
     totals sum{.functions = point(function.count != 0), .instances = point(function.count != 0)};
     for (const listed_region& each : regions_) {
       if (each.kind == listed_kind::code) sum.regions += point(each.count != 0);
-      if (each.file == function.main_file) flattener_.add(each);
+      if (each.file == function.main_file) flattener_.add(range_of(each));
     }
     covmap::for_each_line(flattener_.take(),
                           [&](std::uint32_t, covmap::wide_count n) { sum.lines += point(n.low != 0); });

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <covkit/resolve/detail/llvm_cov_notes.hpp>
+#include <covkit/resolve/detail/llvm_cov_text.hpp>
 
 namespace covkit::detail::llvm_export {
 
@@ -53,8 +54,9 @@ class source_lines {
 
 class source_printer {
  public:
-  source_printer(catalog& from, const llvm_cov::source_options& options, const llvm_cov::subject& of)
+  source_printer(const catalog& from, const llvm_cov::source_options& options, const llvm_cov::subject& of)
       : from_(from),
+        texts_(from),
         options_(options),
         sources_(options.source),
         most_depth_(of.limits.nesting),
@@ -69,7 +71,7 @@ class source_printer {
       }
     } else if (sources_.of(from_.path(path)) != nullptr) {
       if (with_name) out_ += concat(printable(from_.path(path)), ":\n");
-      COVKIT_TRY(print(from_.whole_file(path), options_.instances ? instances_in(path) : instance_list(), true, 0));
+      COVKIT_TRY(print(texts_.whole_file(path), options_.instances ? instances_in(path) : instance_list(), true, 0));
     }
     if (!out_.empty()) out_ += '\n';
     return std::move(out_);
@@ -129,14 +131,14 @@ class source_printer {
   result<void> print_function(const solved_function& function, std::size_t depth) {
     if (sources_.of(function.files[function.main_file]) == nullptr) return {};
     out_ += concat(shown_name(function.name, options_.demangle), ":\n");
-    listed_text text = from_.part(function, function.main_file);
+    listed_text text = texts_.part(function, function.main_file);
     for (const listed_decision& each : function.decisions) {
       if (each.extent.file == function.main_file) text.decisions.push_back(&each);
     }
     return print(text, {}, false, depth);
   }
 
-  /// `text` is the one that the catalog made last.
+  /// `text` is the one that was made last.
   result<void> print(const listed_text& text, instance_list instances, bool whole, std::size_t depth) {
     if (depth / 2 > most_depth_)
       return past_limit("the depth of macros", "nesting", most_depth_, {std::string(text.path)});
@@ -145,7 +147,7 @@ class source_printer {
     const std::size_t first = whole ? 1 : std::max(1U, text.segments.front().line);
     const std::size_t last = whole ? lines->size() : std::min<std::size_t>(lines->size(), text.segments.back().line);
     std::vector<std::optional<std::uint64_t>> counts(last + 1 - std::min(first, last + 1));
-    covmap::for_each_line(from_.last_segments(), [&](std::uint32_t line, covmap::wide_count count) {
+    covmap::for_each_line(texts_.last_segments(), [&](std::uint32_t line, covmap::wide_count count) {
       if (line >= first && line <= last) counts[line - first] = count.low;
     });
     const insets below = insets_of(text, std::move(instances));
@@ -202,7 +204,7 @@ class source_printer {
         out_ += concat(std::string(margin() + (depth == 0 ? 0 : 1), ' '), source, '\n');
       }
       print_rule();
-      COVKIT_TRY(print(from_.part(*use.function, use.site->expanded_file), {}, false, depth + 2));
+      COVKIT_TRY(print(texts_.part(*use.function, use.site->expanded_file), {}, false, depth + 2));
     }
     for (auto [at, end] = all.instances.equal_range(line); at != end; ++at) {
       print_rule();
@@ -235,7 +237,8 @@ class source_printer {
   static constexpr std::size_t number_width = 5;
   static constexpr std::size_t count_width = 7;
 
-  catalog& from_;
+  const catalog& from_;
+  text_maker texts_;
   const llvm_cov::source_options& options_;
   source_lines sources_;
   std::uint64_t most_depth_;

@@ -3,25 +3,26 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include <covkit/core/detail/output_buffer.hpp>
-#include <covkit/resolve/detail/llvm_cov_catalog.hpp>
+#include <covkit/resolve/detail/llvm_cov_text.hpp>
 
 namespace covkit::detail::llvm_export {
 
-class tracefile_printer {
+/// One for each thread.
+class section_printer {
  public:
-  tracefile_printer(catalog& from, output_ref to, const llvm_cov::export_options& options)
-      : from_(from), out_(to), options_(options) {}
+  section_printer(const catalog& from, const llvm_cov::export_options& options) : from_(from), texts_(from), options_(options) {}
 
-  result<void> print() {
-    for (const std::uint32_t path : from_.chosen()) {
-      print_file(path);
-      COVKIT_TRY(out_.status());
-    }
-    return out_.flush();
+  std::string section_of(std::uint32_t path) {
+    print_file(path);
+    [[maybe_unused]] const result<void> in_memory = out_.flush();
+    return std::exchange(section_, {});
   }
 
  private:
@@ -40,8 +41,8 @@ class tracefile_printer {
     if (!options_.summary_only && options_.functions) print_functions(from_.listed_in(path));
     out_ << "FNF:" << sum.functions.found << "\nFNH:" << sum.functions.hit << '\n';
     if (!options_.summary_only) {
-      const listed_text text = from_.whole_file(path);
-      covmap::for_each_line(from_.last_segments(), [this](std::uint32_t line, covmap::wide_count count) {
+      const listed_text text = texts_.whole_file(path);
+      covmap::for_each_line(texts_.last_segments(), [this](std::uint32_t line, covmap::wide_count count) {
         out_ << "DA:" << line << ',' << count.low << '\n';
       });
       if (options_.branches) print_branches(text);
@@ -123,12 +124,27 @@ class tracefile_printer {
     }
   }
 
-  catalog& from_;
-  output_buffer out_;
+  const catalog& from_;
+  text_maker texts_;
+  std::string section_;
+  output_buffer out_{section_};
   const llvm_cov::export_options& options_;
   expansion_walker walker_;
   std::vector<covmap::position> places_;
   std::vector<keyed_branch> branches_;
 };
+
+inline result<void> print_tracefile(const catalog& from, output_ref to, const llvm_cov::export_options& options) {
+  std::vector<std::string> sections(from.chosen().size());
+  const crew workers = from.workers().at_most(sections.size());
+  std::deque<section_printer> printers;
+  for (std::size_t i = 0; i < workers.threads; ++i) printers.emplace_back(from, options);
+  parallel_for(sections.size(), workers, [&](std::size_t index, std::size_t worker) {
+    sections[index] = printers[worker].section_of(from.chosen()[index]);
+  });
+  output_buffer out(to);
+  for (const std::string& section : sections) out << section;
+  return out.flush();
+}
 
 }  // namespace covkit::detail::llvm_export
