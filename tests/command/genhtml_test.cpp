@@ -21,8 +21,9 @@ TEST_CASE("genhtml command: the rates are those that genhtml prints") {
         "b.info -b a.info"}) {
     const scratch_folder folder;
     const finished done =
-        shell(folder, setup + ("genhtml " + options + " --output ours | sed -n '/^Overall/,$p' > got\n\"$REAL\" " +
-                               options + " --output real | sed -n '/^Overall/,$p' > wanted"));
+        shell(folder, covkit::detail::concat(setup, "genhtml ", options,
+                                             " --output ours | sed -n '/^Overall/,$p' > got\n\"$REAL\" ", options,
+                                             " --output real | sed -n '/^Overall/,$p' > wanted"));
     INFO(options, "\n", done.err);
     check_contains(read_file(folder / "wanted"), "lines......: ");
     CHECK(read_file(folder / "got") == read_file(folder / "wanted"));

@@ -86,7 +86,7 @@ covkit::result<covkit::coverage> with_wanted_points(const request& call, const c
 covkit::result<covkit::coverage> load_watching(const request& call, const std::vector<std::string>& inputs,
                                                covkit::load_options load) {
   pattern_watch watch(load, call.as_lcov2, call.ignores_unused);
-  COVKIT_ASSIGN(const covkit::coverage data, load_inputs(inputs, load));
+  COVKIT_ASSIGN(covkit::coverage data, load_inputs(inputs, load));
   watch.warn_of_partial_matches();
   return data;
 }
@@ -212,7 +212,7 @@ covkit::result<covkit::coverage> read_tracefiles(const request& call, const std:
     patterns.insert(patterns.end(), call.operands.begin(), call.operands.end());
   }
   if (extracts && load.include.empty()) load.keep = [](std::string_view) { return false; };
-  COVKIT_ASSIGN(const covkit::coverage data, load_watching(call, files, load));
+  COVKIT_ASSIGN(covkit::coverage data, load_watching(call, files, load));
   if (!needs_both) return data;
   covkit::merger in_both_lists;
   COVKIT_TRY(covkit::copy(data.read() | covkit::extract(call.include), in_both_lists));

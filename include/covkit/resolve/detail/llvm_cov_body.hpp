@@ -36,8 +36,8 @@ COVKIT_API result<void> write_json(const subject& of, output_ref out, const expo
   // llvm-cov lists all functions, whichever files it is asked for.
   const bool lists_functions = options.functions && !options.summary_only;
   COVKIT_ASSIGN(const catalog all, catalog::of(of, lists_functions        ? depth::all_functions
-                                             : options.summary_only ? depth::totals
-                                                                    : depth::chosen_functions));
+                                                   : options.summary_only ? depth::totals
+                                                                          : depth::chosen_functions));
   std::vector<std::uint32_t> paths(all.chosen().begin(), all.chosen().end());
   std::sort(paths.begin(), paths.end());
   detail::llvm_export::json_printer printer(out);

@@ -156,7 +156,8 @@ class catalog {
     std::vector<std::pair<decltype(solved_function::rank), const solved_function*>> ranked;
     for (auto& batch : batches) {
       COVKIT_TRY(batch);
-      for (const solved_function& each : batches_.emplace_back(std::move(*batch))) ranked.emplace_back(each.rank, &each);
+      for (const solved_function& each : batches_.emplace_back(std::move(*batch)))
+        ranked.emplace_back(each.rank, &each);
     }
     sort_stably(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
     for (const auto& each : ranked) functions_.push_back(each.second);

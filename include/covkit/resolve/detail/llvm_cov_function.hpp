@@ -31,7 +31,9 @@ constexpr covmap::position place_of(std::uint32_t line, std::uint32_t column) no
 }
 
 inline covmap::counted_range range_of(const listed_region& region) noexcept {
-  return {place_of(region.line, region.column), place_of(region.end_line, region.end_column), {0, region.count},
+  return {place_of(region.line, region.column),
+          place_of(region.end_line, region.end_column),
+          {0, region.count},
           static_cast<covmap::region_kind>(region.kind)};
 }
 

@@ -44,7 +44,8 @@ class text_maker {
 
  private:
   template <class Belongs>
-  static void gather(const solved_function& function, std::uint32_t main_file, listed_text& into, covmap::range_sums& sums, const Belongs& belongs) {
+  static void gather(const solved_function& function, std::uint32_t main_file, listed_text& into,
+                     covmap::range_sums& sums, const Belongs& belongs) {
     for (const listed_region& each : function.regions) {
       if (!belongs(each.file)) continue;
       sums.add(range_of(each));

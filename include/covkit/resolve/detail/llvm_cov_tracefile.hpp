@@ -17,7 +17,8 @@ namespace covkit::detail::llvm_export {
 /// One for each thread.
 class section_printer {
  public:
-  section_printer(const catalog& from, const llvm_cov::export_options& options) : from_(from), texts_(from), options_(options) {}
+  section_printer(const catalog& from, const llvm_cov::export_options& options)
+      : from_(from), texts_(from), options_(options) {}
 
   std::string section_of(std::uint32_t path) {
     print_file(path);
