@@ -5,7 +5,7 @@
 #include <covkit/io/output_file.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/io/spread_threads.hpp>
-#include <covkit/load/profile.hpp>
+#include <covkit/io/input_file.hpp>
 
 #include "../commands.hpp"
 #include "../console.hpp"
@@ -37,10 +37,8 @@ class invocation {
     }
     if (call_.format == "html") return write_html();
     if (!call_.profile.empty()) {
-      COVKIT_ASSIGN(subject_.counts, covkit::load_profile({call_.profile}, {.threads = call_.threads,
-                                                                            .limits = call_.limits,
-                                                                            .on_warning = say_warning,
-                                                                            .executor = subject_.executor}));
+      COVKIT_ASSIGN(files_.emplace_back(), covkit::input_file::open(call_.profile));
+      subject_.counts = covkit::llvm::input_view{call_.profile, files_.back().bytes()};
     }
     if (!call_.output_folder.empty()) return write_text_pages();
     return covkit::write_file("-", covkit::terminal_safe("-", [this](covkit::output_ref out) { return write(out); }));

@@ -2,18 +2,18 @@
 //
 // These numbers are not those of a coverage. A template's totals are those of its best instance, lines of macros are
 // in no total, no exclusion marker applies, and a count that comes out negative wraps around, with a warning.
-// Nothing is kept after a call. Failures are those of llvm::resolver::prepare(), of `choose` and of the output.
+// Nothing is kept after a call. Failures are those of reading the inputs, of `choose` and of the output.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <covkit/core/output.hpp>
 #include <covkit/core/source_provider.hpp>
-#include <covkit/model/profile.hpp>
 #include <covkit/model/totals.hpp>
 #include <covkit/resolve/resolver.hpp>
 
@@ -23,7 +23,8 @@ namespace covkit::llvm_cov {
 struct subject {
   /// Of a function that several have, the first counts. A HIP program gives its host code, and an image its own.
   std::vector<llvm::input_view> binaries = {};
-  profile counts = {};
+  /// A profile of any form, which counts for all binaries. Without one, every count is 0.
+  std::optional<llvm::input_view> counts = {};
   /// Is given the sorted paths of all source files, and gives those to write, in their order. By default all.
   std::function<result<std::vector<std::string>>(std::vector<std::string> paths)> choose = {};
   /// The slices of universal files to read. The name of a GPU picks the device code of a HIP program.

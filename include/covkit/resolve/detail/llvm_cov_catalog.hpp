@@ -14,6 +14,7 @@
 
 #include <covkit/resolve/detail/in_memory.hpp>
 #include <covkit/resolve/detail/llvm_cov_function.hpp>
+#include <covkit/resolve/detail/pool_reader.hpp>
 #include <covkit/resolve/detail/program_reader.hpp>
 #include <covkit/resolve/llvm_cov.hpp>
 
@@ -66,14 +67,18 @@ class catalog {
     COVKIT_ASSIGN(made.code_, prepare_in_order(subject));
     COVKIT_TRY(made.choose(subject));
     const auto counts = covmap::measure_nothing(made.code_);
-    COVKIT_ASSIGN(counts->pools.front().shared,
-                  covmap::counter_table::read(subject.counts.read(), [](const profile_record&) {}));
+    if (subject.counts) {
+      COVKIT_ASSIGN(counts->pools.front(), made.read_counts(*subject.counts, subject.on_warning));
+    }
+    made.is_single_byte_ = (counts->pools.front().shared.flags() & profile_flag::single_byte) != 0;
     COVKIT_TRY(made.solve(*counts, depth, subject.on_warning));
     made.index_by_path();
     return made;
   }
 
   const function_list& functions() const noexcept { return functions_; }
+  /// Whether the counters only tell if code ran.
+  bool is_single_byte() const noexcept { return is_single_byte_; }
   const crew& workers() const noexcept { return code_->workers; }
   /// The files to write, as indexes of paths.
   std::span<const std::uint32_t> chosen() const noexcept { return chosen_; }
@@ -120,6 +125,14 @@ class catalog {
   }
 
  private:
+  result<covmap::pool> read_counts(const llvm::input_view& from, const warning_handler& on_warning) const {
+    return covmap::run_in_memory({from}, code_->workers, on_warning, [this](auto inputs, const auto& work) {
+      const covmap::profile_file file{&inputs.front()};
+      const covmap::profile_file* const files[] = {&file};
+      return covmap::pool_reader(*code_, false).read(files, work);
+    });
+  }
+
   result<void> choose(const llvm_cov::subject& subject) {
     std::vector<std::string> names(code_->paths.begin(), code_->paths.end());
     if (subject.choose) {
@@ -221,6 +234,7 @@ class catalog {
   std::shared_ptr<const covmap::prepared> code_;
   std::vector<std::uint32_t> chosen_;
   std::vector<bool> is_chosen_;
+  bool is_single_byte_ = false;
   /// The lists point into these.
   std::vector<std::vector<solved_function>> batches_;
   function_list functions_;

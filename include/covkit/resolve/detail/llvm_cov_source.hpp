@@ -60,7 +60,7 @@ class source_printer {
         options_(options),
         sources_(options.source),
         most_depth_(of.limits.nesting),
-        binary_(options.binary_counts || (of.counts.info().flags & profile_flag::single_byte) != 0) {}
+        binary_(options.binary_counts || from.is_single_byte()) {}
 
   /// Empty if the source is missing, or none of its functions is picked.
   result<std::string> text_of(std::uint32_t path, bool with_name) {
