@@ -70,8 +70,8 @@ TEST_CASE("llvm-cov command: arguments are read as LLVM reads them") {
        {"cov show -Xdemangler c++filt -Xdemangler -p", 2, "option -p is not supported"},
        {"llvm-cov report \"$P\"/program", 2, "-instr-profile"},
        {R"(llvm-cov export -format=lcov "$P"/program -instr-profile "$P"/run1.profraw)", 0, "FNDA:1,main\n"},
-{R"(head -c 999 "$P"/merged.profdata > cut; llvm-cov report "$P"/program -instr-profile cut)", 2, "truncated"},
-{"llvm-cov gcov x.gcda", 2, "gcov is not supported"},
+       {R"(head -c 999 "$P"/merged.profdata > cut; llvm-cov report "$P"/program -instr-profile cut)", 2, "truncated"},
+       {"llvm-cov gcov x.gcda", 2, "gcov is not supported"},
        {"llvm-cov show --help", 0, "-show-mcdc"},
        {"llvm-cov-19 --version", 0, "LLVM version 19."},
        {"llvm-profdata merge --version", 0, "LLVM version 22."}});

@@ -2,10 +2,10 @@
 #include <set>
 
 #include <covkit/core/detail/text.hpp>
+#include <covkit/io/input_file.hpp>
 #include <covkit/io/output_file.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/io/spread_threads.hpp>
-#include <covkit/io/input_file.hpp>
 
 #include "../commands.hpp"
 #include "../console.hpp"

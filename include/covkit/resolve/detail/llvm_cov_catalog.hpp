@@ -126,11 +126,12 @@ class catalog {
 
  private:
   result<covmap::pool> read_counts(const llvm::input_view& from, const warning_handler& on_warning) const {
-    return covmap::run_in_memory({from}, code_->workers, on_warning, [this](auto inputs, const auto& work) {
-      const covmap::profile_file file{&inputs.front()};
-      const covmap::profile_file* const files[] = {&file};
-      return covmap::pool_reader(*code_, false).read(files, work);
-    });
+    return covmap::run_in_memory(std::vector<llvm::input_view>{from}, code_->workers, on_warning,
+                                 [this](auto inputs, const auto& work) {
+                                   const covmap::profile_file file{&inputs.front()};
+                                   const covmap::profile_file* const files[] = {&file};
+                                   return covmap::pool_reader(*code_, false).read(files, work);
+                                 });
   }
 
   result<void> choose(const llvm_cov::subject& subject) {

@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include <covkit/resolve/detail/llvm_cov_catalog.hpp>
+#include <covkit/resolve/detail/range_sums.hpp>
 
 namespace covkit::detail::llvm_export {
 
@@ -19,8 +21,9 @@ class text_maker {
     covmap::range_sums sums;
     for (const solved_function* function : from_.touching(index)) {
       const bool is_home = function->paths[function->main_file] == index;
-      gather(*function, is_home ? function->main_file : covmap::none, text, sums,
+      gather(*function, is_home ? function->main_file : covmap::none, text,
              [&](std::uint32_t file) { return function->paths[file] == index; });
+      sums.add(run_);
     }
     for (const covmap::counted_range& each : sums.ranges()) flattener_.add(each);
     flatten(text);
@@ -44,11 +47,11 @@ class text_maker {
 
  private:
   template <class Belongs>
-  static void gather(const solved_function& function, std::uint32_t main_file, listed_text& into,
-                     covmap::range_sums& sums, const Belongs& belongs) {
+  void gather(const solved_function& function, std::uint32_t main_file, listed_text& into, const Belongs& belongs) {
+    run_.clear();
     for (const listed_region& each : function.regions) {
       if (!belongs(each.file)) continue;
-      sums.add(range_of(each));
+      run_.push_back(range_of(each));
       if (each.kind == listed_kind::expansion && each.file == main_file) into.expansions.push_back({&function, &each});
     }
     for (const listed_region& each : function.branches) {
@@ -68,6 +71,8 @@ class text_maker {
   }
 
   const catalog& from_;
+  /// The ranges of the function that was gathered last.
+  std::vector<covmap::counted_range> run_;
   region_flattener flattener_;
   std::span<const covmap::segment> segments_;
 };
