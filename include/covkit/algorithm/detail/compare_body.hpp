@@ -60,7 +60,7 @@ inline compared_file compare_file(const file_view& now, const file_view& base, c
 inline result<coverage> one_record_each(const coverage& data, std::string_view root) {
   std::map<std::string, std::string_view> spellings;
   for (const file_view& file : data.files()) spellings.emplace(comparable_path(root, file.path), file.path);
-  const coverage indexed = index_tests(data);
+  coverage indexed = index_tests(data);
   if (spellings.size() == indexed.files().size()) return indexed;
   merger sum;
   for (file_view file : indexed.files()) {
