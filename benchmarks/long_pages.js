@@ -15,10 +15,14 @@ function timeKey(key) {
   return new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start))));
 }
 
-/** In the page: when it first showed text, and when its keys began to work. */
+/** In the page: when it first showed text, when its keys began to work, and its longest task if the browser tells. */
 function timeOpening() {
+  const observer = new PerformanceObserver(() => {});
+  observer.observe({ type: "longtask", buffered: true });
+  const tasks = observer.takeRecords().map(({ duration }) => duration);
   return [performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
-          performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd];
+          performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd,
+          PerformanceObserver.supportedEntryTypes.includes("longtask") ? Math.max(0, ...tasks) : NaN];
 }
 
 async function main(program, covkit, folder, ...lengths) {
@@ -29,14 +33,15 @@ async function main(program, covkit, folder, ...lengths) {
     await browser.open(make.longFile(100).page("long_c"));  // The first page also pays for fonts and a process.
     for (const lines of lengths.length ? lengths.map(Number) : [500, 5000, 50_000]) {
       await browser.open(make.longFile(lines).page("long_c"));
-      const [shown, ready] = await browser.evaluate(timeOpening);
+      const [shown, ready, stall] = await browser.evaluate(timeOpening);
       const steps = [];
       for (let i = 0; i < STEPS; ++i) steps.push(await browser.evaluate(timeKey, "n"));
       steps.sort((a, b) => a - b);
       await browser.evaluate(() => (location.hash = "L1"));
       await browser.settle();
       const far = await browser.evaluate(timeKey, "p");
-      const times = { shown, ready, "median step": steps[STEPS >> 1], "worst step": steps.at(-1), "to the end": far };
+      const times = { shown, ready, "longest task": stall,
+                      "median step": steps[STEPS >> 1], "worst step": steps.at(-1), "to the end": far };
       rows.push({ lines, ...Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, Math.round(ms)])) });
     }
   } finally {

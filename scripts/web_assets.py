@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 HEADER = ROOT / "include/covkit/report/detail/html_assets.hpp"
-IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.M)
+IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
 LONGEST_LITERAL = 16_000  # MSVC takes no longer one.
 
 
@@ -24,7 +24,7 @@ def script_parts(name: str, done: set[str]) -> list[str]:
     done.add(name)
     text = (ROOT / "web/script" / name).read_text(encoding="utf-8")
     before = [part for other in IMPORT.findall(text) for part in script_parts(other, done)]
-    plain = re.sub(r"^export ", "", IMPORT.sub("", text), flags=re.M)
+    plain = re.sub(r"^export ", "", IMPORT.sub("", text), flags=re.MULTILINE)
     # Compilers differ on other characters in a literal.
     return [*before, re.sub(r"[^\0-\x7f]", lambda match: f"\\u{{{ord(match[0]):x}}}", plain) + "\n"]
 

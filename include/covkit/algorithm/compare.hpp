@@ -50,6 +50,8 @@ struct compared_file {
   std::vector<category> regions = {};
   /// Empty unless the base says which of several tests ran what.
   std::vector<lost_lines> former_tests = {};
+  /// Kept so that reports need not group the function records again.
+  detail::written_functions written = {};
 };
 
 struct compare_options {

@@ -40,6 +40,11 @@ struct source_function {
 /// By start line. These are the functions that totals::functions counts.
 COVKIT_API std::vector<source_function> list_functions(const file_view& file);
 
+namespace detail {
+/// The same for a caller that has group_functions() of the file, which is most of the work.
+COVKIT_API std::vector<source_function> list_grouped_functions(const file_view& file, const written_functions& written);
+}  // namespace detail
+
 }  // namespace covkit
 
 #ifndef COVKIT_COMPILED

@@ -48,7 +48,7 @@ inline compared_file compare_file(const file_view& now, const file_view& base, c
   for_each_kind(
       [&](auto kind) { kind.of(file) = categorize(kind.of(now), kind.of(base), change, kind.of(file.counts)); });
   file.counts.instances = std::exchange(file.counts.functions, {});
-  const written_functions written = group_functions(now.functions);
+  const written_functions& written = file.written = group_functions(now.functions);
   categorize(written.view(), group_functions_like(base.functions, now.functions, written).view(), change,
              file.counts.functions);
   if (now.executed_only) file.counts = {};

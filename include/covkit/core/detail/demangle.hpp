@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,11 @@ inline constexpr std::size_t most_demangled_growth = 256;
 /// LLVM calls a function with internal linkage "file.c:name" or "file.c;name". This is the name.
 /// "a::b" and Objective-C's "-[A b:c:]" have no such prefix.
 constexpr std::string_view without_file_prefix(std::string_view name) noexcept {
-  const std::size_t mark = name.find_last_of(":;");
+  // Names are long, and find() scans many bytes at a time where find_last_of() takes one.
+  std::size_t mark = std::string_view::npos;
+  for (const char sign : {':', ';'}) {
+    for (std::size_t at = mark; (at = name.find(sign, at + 1)) != std::string_view::npos;) mark = at;
+  }
   if (mark == std::string_view::npos || mark == 0 || mark + 1 == name.size() || name[mark - 1] == ':') return name;
   const std::string_view rest = name.substr(mark + 1);
   if (rest.starts_with("_Z") || rest.starts_with("_R")) return rest;

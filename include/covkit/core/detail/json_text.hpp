@@ -1,6 +1,7 @@
 // Bytes as a JSON string. JSON must be Unicode, so a byte that is not UTF-8 becomes U+FFFD.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,8 @@ namespace covkit::detail {
 
 /// With its quotes. "<" is escaped too, so that the result can stand in a <script> element.
 inline std::string json_string(std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<'; };
+  if (std::all_of(text.begin(), text.end(), is_plain)) return concat('"', text, '"');
   std::string out = "\"";
   constexpr unsigned char del = 0x7f;
   constexpr unsigned char past_c1 = 0xa0;

@@ -1,6 +1,8 @@
 // Bytes as XML or HTML. What XML cannot hold at all, even as a reference, becomes U+FFFD.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -26,13 +28,18 @@ constexpr std::string_view xml_form(std::string_view character, bool in_attribut
   }
 }
 
+/// The bytes that stand for themselves everywhere.
+inline constexpr auto plain_in_xml = [] {
+  std::array<bool, 256> plain = {};
+  for (std::size_t byte = ' '; byte <= '~'; ++byte) plain[byte] = true;
+  for (const char c : std::string_view("&<>\"'")) plain[static_cast<unsigned char>(c)] = false;
+  return plain;
+}();
+
 inline void append_xml(std::string& out, std::string_view text, bool in_attribute = false) {
   while (!text.empty()) {
-    std::size_t plain = 0;
-    while (plain < text.size() && (text[plain] == ' ' || (text[plain] > '\'' && text[plain] <= '~' &&
-                                                          text[plain] != '<' && text[plain] != '>'))) {
-      ++plain;
-    }
+    const auto is_plain = [](char c) { return plain_in_xml[static_cast<unsigned char>(c)]; };
+    const auto plain = static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_plain) - text.begin());
     const std::size_t length = plain != 0 ? plain : utf8_length(text);
     out += plain != 0 ? text.substr(0, plain) : xml_form(text.substr(0, length), in_attribute);
     text.remove_prefix(length == 0 ? 1 : length);

@@ -159,8 +159,11 @@ inline std::vector<body> filled(std::vector<body> all, const file_view& file) {
 }  // namespace detail::bodies
 
 COVKIT_API std::vector<source_function> list_functions(const file_view& file) {
-  namespace bodies = detail::bodies;
-  const detail::written_functions written = detail::group_functions(file.functions);
+  return detail::list_grouped_functions(file, detail::group_functions(file.functions));
+}
+
+COVKIT_API std::vector<source_function> detail::list_grouped_functions(const file_view& file,
+                                                                       const written_functions& written) {
   const column_view<function> functions = written.view();
   std::vector<bodies::body> own;
   for (const function& key : functions.keys) own.push_back(bodies::body_of(key, functions.keys, file.regions.keys));

@@ -49,12 +49,14 @@ class line_grouper {
         std::all_of(positions.begin(), positions.end(), [&](std::size_t at) { return keys[at].start_column != 0; });
     records_.clear();
     in_cpp_.clear();
-    for (const std::size_t at : positions) {
+    const bool has_c_name =
+        std::any_of(positions.begin(), positions.end(), [&](std::size_t at) { return !contains(keys[at].name, "_Z"); });
+    for (const std::size_t at : has_c_name ? positions : positions.first(0)) {
       const std::string_view plain = name_in_c(keys[at].name);
       if (!plain.empty()) in_cpp_.emplace(plain, keys[at].name);
     }
     for (const std::size_t at : positions) {
-      const auto mangled = in_cpp_.find(without_file_prefix(keys[at].name));
+      const auto mangled = has_c_name ? in_cpp_.find(without_file_prefix(keys[at].name)) : in_cpp_.end();
       const std::string_view name = mangled != in_cpp_.end() ? mangled->second : keys[at].name;
       records_.push_back({has_columns ? keys[at].start_column : 0, split(name), at});
       // For clang a constructor starts in its first initializer, at a column that depends on the member's type.

@@ -32,13 +32,14 @@ inline std::string risk_text(double risk) {
 
 inline grade grade_of_risk(double risk) noexcept { return risk > 30 ? grade::low : grade::none; }
 
-/// Without its parameters and template arguments.
-inline std::string name_as_written(const function& key) {
-  std::string name = demangle(key.name);
-  if (name == without_file_prefix(key.name)) return name;
+/// Without its parameters and template arguments. `name` is the demangled symbol.
+inline std::string name_as_written(std::string_view symbol, const std::string& name) {
+  if (name == without_file_prefix(symbol)) return name;
   const bool is_cpp = contains(name, "(") && !contains(name, "::<") && !name.starts_with('<');
   return is_cpp ? short_name(name) : without_generic_arguments(name);
 }
+
+inline std::string name_as_written(const function& key) { return name_as_written(key.name, demangle(key.name)); }
 
 inline double highest_risk(const compared_file& file) {
   double highest = 0;

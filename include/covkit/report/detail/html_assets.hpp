@@ -1037,7 +1037,7 @@ kbd { padding: 0 4px; color: var(--faint); border: 1px solid var(--rule); border
 }
 
 /* The browser lays out only the chunks near the window, and its search still finds the others. */
-.chunk { content-visibility: auto; contain-intrinsic-height: auto calc(var(--rows) * 20px); }
+.chunk { --rows: 100; content-visibility: auto; contain-intrinsic-height: auto calc(var(--rows) * 20px); }
 .chunk > div, .columns { position: relative; min-height: 20px; padding-left: calc(var(--gutter) + var(--indent));
   white-space: pre-wrap; scroll-margin-top: 35vh; }
 .chunk > div > :is(a, b, button), .columns > * { position: absolute; top: 0; padding: 0 8px 0 0; border: 0;

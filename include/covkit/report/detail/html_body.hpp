@@ -32,8 +32,10 @@ class html_writer {
   result<void> run() {
     COVKIT_TRY(put_asset("covkit.css", html_style));
     COVKIT_TRY(put_asset("covkit.js", html_script));
-    parallel_for(data_.files().size(), crew(options_.threads, options_.executor),
-                 [this](std::size_t file, std::size_t) { put_source_page(file); });
+    const crew workers = crew(options_.threads, options_.executor).at_most(data_.files().size());
+    std::vector<std::string> pages(workers.threads);  // Each keeps its memory from one file to the next.
+    parallel_for(data_.files().size(), workers,
+                 [&](std::size_t file, std::size_t worker) { put_source_page(file, pages[worker]); });
     COVKIT_TRY(failure_);
     if (report_.has_functions()) COVKIT_TRY(on_page_(folder_ + "functions.html", functions_page(report_, functions_)));
     if (report_.has_tests()) {
@@ -59,20 +61,22 @@ class html_writer {
     return on_page_(concat(folder_, name), text);
   }
 
-  void put_source_page(std::size_t index) {
+  void put_source_page(std::size_t index, std::string& page) {
     if (failed_) return;
     const listed_file& file = report_.files[index];
     const file_view& now = file.measured->now;
     const std::optional<std::string> source = options_.source ? options_.source(now.path) : std::nullopt;
     const bool withheld = !source && options_.withheld && options_.withheld(now.path);
     const source_state state = source ? source_state::shown : withheld ? source_state::withheld : source_state::missing;
-    const std::vector<source_function> written = list_functions(now);
+    const std::vector<source_function> written = list_grouped_functions(now, file.measured->written);
     const annotated_source annotated(file, written, source ? std::string_view(*source) : std::string_view());
     const std::string notices = source_notices(annotated, state);
-    const function_list functions(*file.measured, written);
-    functions_[index] = functions.entries();
+    page.clear();
+    page += source_page_start(report_, file, notices);
+    function_writer(*file.measured, page, functions_[index]).put(written);
+    put_source_text(page, report_, file, annotated);
     if (is_change(data_)) sections_[index] = changes_of(report_, index, &annotated, notices);
-    const result<void> done = on_page_(folder_ + file.page, source_page(report_, file, annotated, notices, functions));
+    const result<void> done = on_page_(folder_ + file.page, page);
 
     const std::lock_guard lock(mutex_);
     if (!done && !failed_.exchange(true)) failure_ = done;

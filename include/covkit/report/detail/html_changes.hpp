@@ -34,7 +34,8 @@ inline change_section changes_of(const site& report, std::size_t position, const
                                  std::string_view notices = {}) {
   const listed_file& file = report.files[position];
   const std::string id = concat('S', position);
-  listing rows;
+  std::string text;
+  listing rows(text);
   if (file.change != nullptr && is_unmeasured(*file.change)) {
     std::string& row = rows.start_row();
     append_all(row, "<div id=", id, "U class=\"unmeasured", rows.stop(stop_kind::change),
@@ -57,12 +58,11 @@ inline change_section changes_of(const site& report, std::size_t position, const
       facts = concat(" <small>", changed.hit, " of ", counted(changed.found, "changed line"), " ran</small>");
     if (lines[category::gained] != 0) tags.push_back({counted(lines[category::gained], "line") + " gained", "gained"});
   }
-  change_section section{
+  rows.finish(
       concat("<section class=change id=", id, "><h2>", linked_name(file), facts, html_of(tags), "</h2>\n", notices),
-      rows.rows(), rows.stops()};
-  rows.finish(section.text, file.name(), false);
-  section.text += "</section>\n";
-  return section;
+      file.name(), false);
+  text += "</section>\n";
+  return {std::move(text), rows.rows(), rows.stops()};
 }
 
 inline std::string changed_files_table(const site& report) {

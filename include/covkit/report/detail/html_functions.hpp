@@ -27,23 +27,25 @@ inline category change_of(const compared_file& file, const source_function& writ
   return gained ? category::gained : category::still_covered;
 }
 
-class function_list {
+class function_writer {
  public:
-  function_list(const compared_file& file, std::span<const source_function> all) : file_(file) {
-    for (const source_function& each : all) add(each);
-  }
+  /// `entries` gets, for each function: [name, line, calls, tags, complexity, risk, and found and hit of its instances,
+  /// lines, branches and regions].
+  function_writer(const compared_file& file, std::string& page, std::string& entries)
+      : file_(file), page_(page), entries_(entries) {}
 
-  std::string table() const {
-    if (called_.found == 0) return {};
+  void put(std::span<const source_function> all) {
+    if (all.empty()) return;
     const std::size_t instances = file_.now.functions.size();
-    return concat("<details id=functions><summary>", counted(called_.found, "function"),
-                  called_.found == instances ? "" : concat(" with ", instances, " instances"),
-                  called_.missed() == 0 ? "" : concat(", ", called_.missed(), " never called"),
-                  "</summary>\n<table><thead><tr><th>Line<th>Calls<th>Function\n", rows_, "</table></details>\n");
+    const auto idle =
+        std::count_if(all.begin(), all.end(), [](const source_function& each) { return each.calls == 0; });
+    append_all(page_, "<details id=functions><summary>", counted(all.size(), "function"),
+               all.size() == instances ? "" : concat(" with ", instances, " instances"),
+               idle == 0 ? "" : concat(", ", idle, " never called"),
+               "</summary>\n<table><thead><tr><th>Line<th>Calls<th>Function\n");
+    for (std::size_t position = 0; position < all.size(); ++position) add(all[position], position);
+    page_ += "</table></details>\n";
   }
-
-  /// [name, line, calls, tags, complexity, risk, and found and hit of instances, lines, branches and regions] for each.
-  const std::string& entries() const noexcept { return entries_; }
 
  private:
   static constexpr std::size_t longest_whole_name = 100;
@@ -56,7 +58,14 @@ class function_list {
 
   std::string_view symbol(std::size_t record) const noexcept { return file_.now.functions.keys[record].name; }
 
-  void add(const source_function& written) {
+  /// Some tools write names that are demangled already, and those may be as long as any.
+  static std::string bare_name(std::string_view mangled, const std::string& plain) {
+    const std::string name = name_as_written(mangled, plain);
+    const bool is_long_cpp = name.size() > longest_whole_name && mangled == plain && contains(name, "::");
+    return abridged(is_long_cpp ? short_name(name) : name, 2 * longest_whole_name);
+  }
+
+  void add(const source_function& written, std::size_t position) {
     // Those that never ran first, then the shortest names.
     std::vector<std::size_t> records = written.records;
     std::sort(records.begin(), records.end(), [this](std::size_t a, std::size_t b) {
@@ -67,7 +76,7 @@ class function_list {
     });
     const std::string first = demangle(symbol(records[0]));
     const bool is_whole = first.size() <= longest_whole_name && (records.size() == 1 || !contains(first, "<"));
-    const std::string name = visible(is_whole ? first : abridged(outline_of(first).bare, 2 * longest_whole_name));
+    const std::string name = visible(is_whole ? first : bare_name(symbol(records[0]), first));
 
     std::vector<tag> tags;
     add_side(tags, written.key.side);
@@ -78,20 +87,19 @@ class function_list {
 
     const totals& points = written.points;
     const bool partly = points.lines.missed() + points.branches.missed() + points.regions.missed() != 0;
-    append_all(rows_, called_.found % rows_in_chunk == 0 ? "<tbody>" : "", "<tr id=F", called_.found,
+    append_all(page_, position % rows_in_chunk == 0 ? "<tbody>" : "", "<tr id=F", position,
                written.calls == 0 ? " class=miss><td>"
                : partly           ? " class=part><td>"
                                   : "><td>");
-    called_ += points.functions;
-    if (const std::uint32_t line = written.key.start_line) append_all(rows_, "<a href=#L", line, '>', line, "</a>");
-    append_all(rows_, "<td>", written.calls, "<td>");
-    if (is_whole && records.size() == 1) return append_all(rows_, xml_text(name), html_of(tags), '\n');
-    append_all(rows_, "<details><summary>", xml_text(name), html_of(tags));
+    if (const std::uint32_t line = written.key.start_line) append_all(page_, "<a href=#L", line, '>', line, "</a>");
+    append_all(page_, "<td>", written.calls, "<td>");
+    if (is_whole && records.size() == 1) return append_all(page_, xml_text(name), html_of(tags), '\n');
+    append_all(page_, "<details><summary>", xml_text(name), html_of(tags));
     if (records.size() > 1)
-      append_all(rows_, " <small>", points.instances.hit, " of ", records.size(), " instances ran</small>");
-    rows_ += "</summary><pre>";
+      append_all(page_, " <small>", points.instances.hit, " of ", records.size(), " instances ran</small>");
+    page_ += "</summary><pre>";
     add_instances(records, first);
-    rows_ += "</pre></details>\n";
+    page_ += "</pre></details>\n";
   }
 
   void add_instances(std::span<const std::size_t> records, const std::string& first) {
@@ -102,21 +110,21 @@ class function_list {
       if (i >= always_readable && readable && mangled.starts_with('_')) {
         readable = mangled.size() <= allowance_;
         if (readable) allowance_ -= mangled.size();
-        if (!readable) append_all(rows_, "The other ", records.size() - i, " as symbols, which c++filt reads:\n");
+        if (!readable) append_all(page_, "The other ", records.size() - i, " as symbols, which c++filt reads:\n");
       }
-      append_all(rows_, file_.now.functions.counts[records[i]], " \xC3\x97 ");
+      append_all(page_, file_.now.functions.counts[records[i]], " \xC3\x97 ");
       if (readable) {
         const std::string plain = i == 0 ? first : demangle(whole);
-        rows_ += html_name(plain.size() <= longest_instance_name
-                               ? plain
-                               : abridged(outline_of(plain).from_name, longest_instance_name));
+        const bool fits = plain.size() <= longest_instance_name;
+        append_xml(page_, visible(abridged(fits ? std::string_view(plain) : outline_of(plain).from_name,
+                                           longest_instance_name)));
       } else {
-        append_xml(rows_, mangled);
+        append_xml(page_, mangled);
       }
       // The copies of a static function differ only in the file that was compiled.
       if (mangled.size() != whole.size())
-        append_all(rows_, " in ", html_name(base_name(whole.substr(0, whole.size() - mangled.size() - 1))));
-      rows_ += '\n';
+        append_all(page_, " in ", html_name(base_name(whole.substr(0, whole.size() - mangled.size() - 1))));
+      page_ += '\n';
     }
   }
 
@@ -130,13 +138,12 @@ class function_list {
   }
 
   const compared_file& file_;
+  std::string& page_;
+  std::string& entries_;
   std::size_t allowance_ = allowance_of_file;
-  tally called_;
-  std::string rows_;
-  std::string entries_;
 };
 
-/// `entries` has function_list::entries() for each measured file.
+/// `entries` has those of each measured file.
 inline std::string functions_page(const site& report, std::span<const std::string> entries) {
   std::string all = concat("{\"knowsComplexity\":", knows_complexity(report.data) ? "true" : "false", ",\"files\":[");
   for (std::size_t i = 0; i < entries.size(); ++i) {

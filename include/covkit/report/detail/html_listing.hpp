@@ -23,6 +23,9 @@ using stop_counts = std::array<std::size_t, stop_names.size()>;
 
 class listing {
  public:
+  /// The rows go to the end of `out`. Nothing else may change it before finish().
+  explicit listing(std::string& out) noexcept : out_(out), start_(out.size()) {}
+
   /// The widest of each column, in characters.
   std::size_t line_width = 4;
   std::size_t count_width = 4;
@@ -31,11 +34,11 @@ class listing {
   /// Gives the text to append the row to.
   std::string& start_row() {
     if (rows_ % rows_in_chunk == 0) {
-      end_chunk(rows_in_chunk);
-      chunk_start_ = text_.size();
+      out_ += rows_ == 0 ? "<div class=chunk>" : "</div>\n<div class=chunk>";
+      last_tag_end_ = out_.size() - 1;
     }
     ++rows_;
-    return text_;
+    return out_;
   }
 
   /// Counts a stop, and gives the class for its row.
@@ -48,32 +51,29 @@ class listing {
   std::size_t rows() const noexcept { return rows_; }
   const stop_counts& stops() const noexcept { return stops_; }
 
-  /// Call it once. The extension of `name` tells the script how to colour the text.
-  void finish(std::string& out, std::string_view name, bool with_headings) {
-    end_chunk((rows_ + rows_in_chunk - 1) % rows_in_chunk + 1);
+  /// Puts `before` in front of the rows. The extension of `name` tells the script how to colour the text.
+  void finish(std::string before, std::string_view name, bool with_headings) {
+    if (rows_ % rows_in_chunk != 0) out_.insert(last_tag_end_, concat(" style=--rows:", rows_ % rows_in_chunk));
+    out_ += rows_ == 0 ? "</div>\n" : "</div>\n</div>\n";
     const std::size_t dot = base_name(name).rfind('.');
     const std::size_t ways = ways_width == 0 ? 0 : std::max<std::size_t>(ways_width + 2, 9);
-    append_all(out, "<div class=code data-extension=\"",
+    append_all(before, "<div class=code data-extension=\"",
                xml_attribute(dot == std::string_view::npos ? "" : base_name(name).substr(dot + 1)),
                "\" style=\"--line:", line_width, ";--count:", count_width, ";--ways:", ways, "\">\n");
     if (with_headings) {
-      append_all(out, "<div class=columns><span>Line</span><span>Count</span><span>", ways == 0 ? "" : "Branches",
+      append_all(before, "<div class=columns><span>Line</span><span>Count</span><span>", ways == 0 ? "" : "Branches",
                  "</span>Source</div>\n");
     }
-    append_all(out, text_, "</div>\n");
+    out_.insert(start_, before);
   }
 
  private:
+  /// The style sheet has this number too, as the height of a chunk that is not laid out.
   static constexpr std::size_t rows_in_chunk = 100;
 
-  void end_chunk(std::size_t rows) {
-    if (rows_ == 0) return;
-    text_.insert(chunk_start_, concat("<div class=chunk style=--rows:", rows, '>'));
-    text_ += "</div>\n";
-  }
-
-  std::string text_;
-  std::size_t chunk_start_ = 0;
+  std::string& out_;
+  std::size_t start_;
+  std::size_t last_tag_end_ = 0;
   std::size_t rows_ = 0;
   stop_counts stops_ = {};
 };

@@ -216,6 +216,7 @@ class row_writer {
     put_removal(line);
     per_kind<point_run> here;
     for_each_kind([&](auto kind) {
+      if (kind.of(rest_).size() == 0 || line_of(kind.of(rest_).keys[0]) > line) return;  // The usual case.
       kind.of(rest_).take_while([line](const auto& key) { return line_of(key) < line; });
       kind.of(here) = kind.of(rest_).take_while([line](const auto& key) { return line_of(key) == line; });
     });

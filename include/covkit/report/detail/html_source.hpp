@@ -32,9 +32,19 @@ inline std::string source_notices(const annotated_source& source, source_state s
   return out;
 }
 
-inline std::string source_page(const site& report, const listed_file& file, const annotated_source& source,
-                               std::string_view notices, const function_list& functions) {
-  listing rows;
+/// The top of the page, down to where its functions go.
+inline std::string source_page_start(const site& report, const listed_file& file, std::string_view notices) {
+  std::string out = page_start(report, page_kind::source, base_name(file.name()));
+  out += cards(report.data, file.measured->counts);
+  if (file.change != nullptr && is_unmeasured(*file.change))
+    out += notice(concat("Unmeasured: ", html_name(file.change->reason), '.'), "warning");
+  return out += notices;
+}
+
+/// Appends the rest of the page.
+inline void put_source_text(std::string& page, const site& report, const listed_file& file,
+                            const annotated_source& source) {
+  listing rows(page);
   row_writer(report, source, rows).put({1, ~std::uint32_t{0}});
   const auto choice = [&](stop_kind kind, std::string_view label) {
     return stop_choice{kind, label, rows.stops()[static_cast<std::size_t>(kind)]};
@@ -44,15 +54,10 @@ inline std::string source_page(const site& report, const listed_file& file, cons
 
   const std::string_view name = base_name(file.name());
   const std::string_view folder = file.name().substr(0, file.name().size() - name.size());
-  std::string out = concat(page_start(report, page_kind::source, name), cards(report.data, file.measured->counts));
-  if (file.change != nullptr && is_unmeasured(*file.change))
-    out += notice(concat("Unmeasured: ", html_name(file.change->reason), '.'), "warning");
-  append_all(
-      out, notices, functions.table(), legend(report.data),
-      step_bar(concat("<span class=folder>", html_name(folder), "</span>", html_name(name), html_of(tags_of(file))),
-               choices));
-  rows.finish(out, name, true);
-  return out += page_end;
+  const std::string heading =
+      concat("<span class=folder>", html_name(folder), "</span>", html_name(name), html_of(tags_of(file)));
+  rows.finish(legend(report.data) + step_bar(heading, choices), name, true);
+  page += page_end;
 }
 
 }  // namespace covkit::detail::reports

@@ -43,9 +43,9 @@ struct name_outline {
   std::string_view from_name;
 };
 
-/// A name that it cannot make out stays whole, as does Rust's "<Type as Trait>::name".
+/// A name that it cannot make out stays whole.
 inline name_outline outline_of(std::string_view demangled) {
-  if (!contains(demangled, "(") || demangled.starts_with('<')) return {std::string(demangled), demangled};
+  if (!contains(demangled, "(")) return {std::string(demangled), demangled};
   name_outline found{{}, demangled};
   std::string& out = found.bare;
   for (std::string_view rest = demangled; !rest.empty() && !rest.starts_with(" [clone");) {
