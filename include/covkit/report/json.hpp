@@ -14,7 +14,8 @@ struct write_options {
   bool tests = false;
 };
 
-COVKIT_API result<void> write(const comparison& data, output_ref out, const write_options& options = {});
+COVKIT_API result<void> write(const comparison& data, output_ref out, const write_options& options);
+inline result<void> write(const comparison& data, output_ref out) { return write(data, out, {}); }
 
 }  // namespace covkit::json
 
