@@ -19,17 +19,23 @@ covkit::error unexpected(std::string_view expected, std::string_view found) {
           covkit::detail::concat("expected ", expected, ", found ", covkit::detail::excerpt(found))};
 }
 
+setter append_pair(std::vector<covkit::path_mapping>& pairs, std::string_view form) {
+  return [&pairs, form](const std::string& text) -> covkit::result<void> {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) return unexpected(form, text);
+    pairs.push_back({text.substr(0, equals), text.substr(equals + 1)});
+    return {};
+  };
+}
+
 std::vector<option> selecting_options(covkit::load_options& load) {
   return {
       {"--include", "PATTERN", "keep only matching source files; * also crosses /", append_to(load.include)},
       {"--exclude", "PATTERN", "drop matching source files", append_to(load.exclude)},
       {"--map", "FROM=TO", "move source paths from one folder to another, before the patterns",
-       [&load](const std::string& rule) -> covkit::result<void> {
-         const std::size_t equals = rule.find('=');
-         if (equals == std::string::npos) return unexpected("FROM=TO", rule);
-         load.map.push_back({rule.substr(0, equals), rule.substr(equals + 1)});
-         return {};
-       }},
+       append_pair(load.map, "FROM=TO")},
+      {"--input-folder", "INPUT=DIR", "where the relative source paths of one input start; repeatable",
+       append_pair(load.input_folders, "INPUT=DIR")},
       {"--per-test", "DIR", "each file or folder in here is the data of one test; repeatable",
        append_to(load.per_test)},
       {"--test-name", "NAME", "the test that all inputs are from", set_text(load.test_name)},

@@ -122,8 +122,11 @@ TEST_CASE("examine: with one input withheld, moved or stale, a run has the true 
         {.patch = must(unified_diff::read(project.diff)), .root = project.root, .with_context = random() % 2 == 0},
         {.threads = 1}));
     // The root has a file for each of a package's relative paths, so the disk cannot tell where they start.
-    const auto is_ambiguous = [](const warning& note) { return note.kind == warning_kind::ambiguous_source; };
-    if (std::any_of(found.warnings.begin(), found.warnings.end(), is_ambiguous)) continue;
+    const auto is_ambiguous = [](const warning& note) { return note.kind == warning_kind::ambiguous_start; };
+    if (std::any_of(found.warnings.begin(), found.warnings.end(), is_ambiguous)) {
+      CHECK_FALSE(must(judge(found, {&any_rate, 1})).doubts.empty());
+      continue;
+    }
     ++judged;
     for (const changed_file& file : found.compared->changed_files()) {
       INFO(file.name, ": ", file.reason);

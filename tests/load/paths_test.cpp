@@ -1,4 +1,5 @@
 // What a source path means once load() knows the root.
+#include <algorithm>
 #include <filesystem>
 #include <random>
 
@@ -48,8 +49,6 @@ TEST_CASE("paths: links lead to the file below the root, and patterns match eith
       CHECK(counts_of(must(load(inputs, {.exclude = {pattern}, .root = root}))) ==
             point_counts{{root + "/src/a.h  line 1", 2}});
     }
-    CHECK_FALSE(is_selected("tests/t.c", {.exclude = {"*/tests/*"}, .root = root}));
-    CHECK(is_selected("src/a.h", {.include = {"src/*"}, .root = root}));
   }
 }
 #endif
@@ -69,7 +68,12 @@ TEST_CASE("paths: relative ones start where most of their input's files are") {
   CHECK(loaded("b/lcov.info", hit("nowhere.js")) == "nowhere.js ");
   warning_list heard;
   CHECK(loaded("c/lcov.info", hit("src/index.js"), heard.handler()) == "src/index.js ");
-  check_contains(heard.of(warning_kind::ambiguous_source), "both the root and c;");
+  check_contains(heard.of(warning_kind::ambiguous_start), "both the root and c;");
+  const load_options told{.root = folder.path(), .input_folders = {{folder / "b/../c/lcov.info", folder / "c"}}};
+  CHECK(paths_of(must(load({folder / "c/lcov.info"}, told)), folder.path()) == "c/src/index.js ");
+  CHECK(load({folder / "b/lcov.info"}, told).error().code == error_code::argument);
+  const findings found = must(examine({folder / "b/lcov.info"}, {.bases = {folder / "c/lcov.info"}}, told));
+  CHECK(std::ranges::count(found.warnings, warning_kind::ambiguous_start, &warning::kind) == 0);
   CHECK(paths_of(must(load({folder / "a/coverage/lcov.info"})), "") == "src/index.js src/own.js ");
 }
 

@@ -14,6 +14,7 @@ inline constexpr std::string_view unknown_record = "unknown-record";
 inline constexpr std::string_view newer_version = "newer-version";
 inline constexpr std::string_view no_end_of_record = "no-end-of-record";
 inline constexpr std::string_view ambiguous_source = "ambiguous-source";
+inline constexpr std::string_view ambiguous_start = "ambiguous-start";
 
 // Counts
 inline constexpr std::string_view negative_count = "negative-count";

@@ -35,9 +35,6 @@ result<coverage> load(const std::vector<input>& inputs, const load_options& opti
   return detail::load_inputs(inputs, options, table);
 }
 
-/// Whether the patterns of `options` keep a source file. It does not ask `keep`.
-COVKIT_API bool is_selected(std::string_view path, const load_options& options);
-
 }  // namespace covkit
 
 #ifndef COVKIT_COMPILED

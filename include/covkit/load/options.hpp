@@ -107,6 +107,9 @@ struct load_options {
   /// Keep the test names of tracefiles as they are written, as an index always does. Otherwise they are spelled as lcov
   /// reads them, with "_" for each byte that is not of a word.
   bool exact_test_names = false;
+
+  /// For inputs that are given by name: the relative source paths of the input `from` start in the folder `to`.
+  std::vector<path_mapping> input_folders = {};
 };
 
 }  // namespace covkit

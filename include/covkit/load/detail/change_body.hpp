@@ -1,6 +1,7 @@
 // The definitions for change.hpp.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <mutex>
 #include <set>
@@ -15,19 +16,35 @@
 #include <covkit/load.hpp>
 #include <covkit/load/change.hpp>
 #include <covkit/load/detail/base_sources.hpp>
+#include <covkit/load/detail/path_rules.hpp>
 
 namespace covkit {
 namespace detail {
 
+inline bool is_for_one_of(const path_mapping& input_folder, const std::vector<std::string>& names) {
+  return std::any_of(names.begin(), names.end(),
+                     [&](const std::string& name) { return is_same_input(name, input_folder.from); });
+}
+
+inline load_options options_for_inputs(load_options options, const std::vector<std::string>& inputs,
+                                       const change_options& change) {
+  std::erase_if(options.input_folders, [&](const path_mapping& rule) {
+    return is_for_one_of(rule, change.bases) && !is_for_one_of(rule, inputs);
+  });
+  return options;
+}
+
 /// The base goes through the same filters, on its own text. What they drop is only told of the other inputs.
 inline load_options options_for_base(load_options options, const change_options& change) {
   options.on_filtered = {};
+  std::erase_if(options.input_folders, [&](const path_mapping& rule) { return !is_for_one_of(rule, change.bases); });
   // The base has none of the inputs' tests. Its own tell who used to run a line, whatever the outputs show.
   options.per_test.clear();
   options.test_name.clear();
   options.test_names = options.index_tests = true;
   options.on_warning = [handler = options.on_warning](const warning& note) {
-    if (handler && note.kind != warning_kind::idle_filter) handler(note);
+    // The sources are meant to be newer than the base.
+    if (handler && note.kind != warning_kind::idle_filter && note.kind != warning_kind::newer_source) handler(note);
   };
   if (!change.patch) return options;
   // An empty text has no markers, which is harmless. A filter that cannot work is worth a warning.
@@ -71,19 +88,23 @@ inline error nothing_left() { return {error_code::no_data, "no source file is le
 inline result<void> examine_patch(const std::vector<std::string>& inputs, const change_options& change,
                                   const load_options& options, findings& found) {
   const bool has_base = !change.bases.empty();
+  const std::string root = options.root.empty() ? "" : absolute_path(options.root);
+  path_rules rules(options, root);
+  const auto is_selected = [&](std::string_view path) {
+    return rules.selects(path, join_path(root, path, dot_dot::keep)) && (!options.keep || options.keep(path));
+  };
   compare_options against{
       .patch = change.patch,
       .root = change.root,
       .on_warning = options.on_warning,
       .source = options.source ? options.source : disk_sources(change.root),
-      .is_selected =
-          [&](std::string_view path) { return is_selected(path, options) && (!options.keep || options.keep(path)); },
+      .is_selected = is_selected,
       .markers = options.markers,
       .marker_names = options.marker_names,
       .changed_points_only = !has_base,
       .components = change.components};
   const bool narrow = !has_base && !change.with_context && !change.whole;
-  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, narrow, options, against));
+  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, narrow, options_for_inputs(options, inputs, change), against));
   if (against.covered_paths.empty()) return nothing_left();
   if (has_base) {
     COVKIT_ASSIGN(against.base, load(change.bases, options_for_base(options, change)));
@@ -114,7 +135,7 @@ COVKIT_API result<findings> examine(const std::vector<std::string>& inputs, cons
     COVKIT_TRY(detail::examine_patch(inputs, change, loading, found));
     return found;
   }
-  COVKIT_ASSIGN(found.data, load(inputs, loading));
+  COVKIT_ASSIGN(found.data, load(inputs, detail::options_for_inputs(loading, inputs, change)));
   if (change.bases.empty() && !change.for_reports && (change.components.empty() || found.data.empty())) return found;
   if (found.data.empty()) return detail::nothing_left();
   compare_options against{.root = change.root, .on_warning = loading.on_warning, .components = change.components};

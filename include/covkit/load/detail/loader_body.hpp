@@ -266,12 +266,16 @@ COVKIT_API result<coverage> load(const std::vector<std::string>& names, const lo
   std::vector<input> inputs;
   inputs.reserve(names.size());
   for (const std::string& name : names) inputs.push_back({name});
+  for (const path_mapping& rule : options.input_folders) {
+    bool used = false;
+    for (input& each : inputs) {
+      if (!detail::is_same_input(each.name, rule.from)) continue;
+      each.base_folder = rule.to;
+      used = true;
+    }
+    if (!used) return error{error_code::argument, "a folder is given for it, but it is not among the inputs", {rule.from}};
+  }
   return detail::load_inputs(inputs, options, table);
-}
-
-COVKIT_API bool is_selected(std::string_view path, const load_options& options) {
-  const std::string root = options.root.empty() ? "" : detail::absolute_path(options.root);
-  return detail::path_rules(options, root).selects(path, detail::join_path(root, path, detail::dot_dot::keep));
 }
 
 }  // namespace covkit

@@ -26,6 +26,10 @@ inline bool is_cmake_probe(std::string_view comparable) {
          contains(comparable, "/CMakeFiles/feature_tests.");
 }
 
+inline bool is_same_input(const std::string& name, const std::string& other) {
+  return name == other || absolute_path(name) == absolute_path(other);
+}
+
 class path_rules {
  public:
   path_rules(const load_options& options, std::string_view root)

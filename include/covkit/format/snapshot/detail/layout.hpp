@@ -64,6 +64,7 @@ struct doubt {
 /// The warnings about inputs that can keep a gate from judging, in the order in which they are stored.
 inline constexpr std::array doubts{
     doubt{warning_kind::ambiguous_source, "an input whose source names fit several folders"},
+    doubt{warning_kind::ambiguous_start, "an input whose relative paths fit both the root and its own package"},
     doubt{warning_kind::counts_without_binary, "a profile with counts of functions that none of the binaries had"},
     doubt{warning_kind::empty_folder, "a folder that held no coverage data"},
     doubt{warning_kind::skipped, "inputs of which some were bad and were left out"},
