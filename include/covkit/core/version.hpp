@@ -9,6 +9,6 @@
 
 namespace covkit {
 
-inline constexpr std::string_view version = "0.1.0";
+inline constexpr std::string_view version = "0.2.0";
 
 }  // namespace covkit
