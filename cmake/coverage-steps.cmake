@@ -48,7 +48,10 @@ function(one_test number name)
     ENVIRONMENT "GCOV_PREFIX=${counters}/${number};LLVM_PROFILE_FILE=${counters}/${number}/%p-%m.profraw")
 endfunction()]] "${calls}")
     if(EXISTS ${BINARY_DIR}/DartConfiguration.tcl) # It has the project's time limit.
-      file(COPY ${BINARY_DIR}/DartConfiguration.tcl DESTINATION ${folder})
+      file(READ ${BINARY_DIR}/DartConfiguration.tcl settings)
+      # This one would lead ctest back to the project's own test file.
+      string(REGEX REPLACE "\nBuildDirectory:[^\n]*" "" settings "${settings}")
+      file(WRITE ${folder}/DartConfiguration.tcl "${settings}")
     endif()
   endif()
   if(TEST_COMMAND STREQUAL "")

@@ -39,6 +39,9 @@ TEST_CASE("settings: the command line overrides a value and adds to a list, from
   check_contains(repo.run(file, "covkit merge old.info -o old.covkit").err, "the pattern \"tests/*\" matches no");
   CHECK(repo.run(file, "covkit report old.covkit").err.empty());
   CHECK(repo.run("include = src/*", "covkit extract all.info '*/u.c' | grep -c SF:").out == "1\n");
+  const std::string unmet = "[component tests]\ninclude = tests/*\nfail-under = 50\n";
+  CHECK(repo.run(unmet, "covkit report all.info").status == 1);
+  CHECK(repo.run(unmet, "covkit extract all.info '*'").status == 1);
   check_contains(repo.run(file, "covkit report old.covkit --exclude typo").err, "the pattern \"typo\" matches no");
   check_contains(repo.run(file, "covkit report all.info --no-config").out, "58.3%");
   check_contains(

@@ -63,6 +63,11 @@ TEST_CASE("written functions: a damaged name is a function too") {
   CHECK(letters({"_Z1f" + std::string(100000, 'I'), "_R" + std::string(100000, 'I'), "<(<("}) == "abc");
 }
 
+TEST_CASE("written functions: a static one is the same to GCC and to clang, unless it is far off") {
+  const covkit::coverage data = parse_tracefile("SF:a.c\nFN:4,f\nFN:6,a.c:f\nFN:9,g\nFN:70,a.c:g\nFNDA:1,a.c:f\nend_of_record\n");
+  CHECK(covkit::summarize(data.files()[0]).functions == covkit::tally{3, 1});
+}
+
 TEST_CASE("totals: a function ran if any instance did, and a tracefile keeps counting records") {
   const covkit::coverage data = parse_tracefile(
       "SF:a.h\nFN:1,a.c:f\nFN:1,b.c:f\nFN:5,g\nFNDA:0,a.c:f\nFNDA:2,b.c:f\nFNDA:0,g\nFNDA:0,c.c:g\nend_of_record\n");

@@ -1,6 +1,8 @@
 // covkit genhtml: writes covkit's pages, and prints genhtml's rates.
+#include <algorithm>
 #include <filesystem>
 
+#include <covkit/algorithm/gate.hpp>
 #include <covkit/algorithm/sets.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/format/unified_diff/reader.hpp>
@@ -69,6 +71,14 @@ covkit::result<int> write_report(const request& call) {
   const lcov::request& shared = call.shared;
   COVKIT_ASSIGN(const covkit::findings found, examine_tracefiles(call));
   clear_progress_bar();
+  if (shared.least_line_rate || shared.least_branch_rate) {
+    const covkit::gate any_rate{covkit::gate_kind::rate};
+    const auto blinds = [&](const covkit::warning& note) { return covkit::blinds(note.kind, {&any_rate, 1}); };
+    if (const auto doubt = std::find_if(found.warnings.begin(), found.warnings.end(), blinds); doubt != found.warnings.end()) {
+      say_doubt(*doubt);
+      return failed;
+    }
+  }
   const std::string folder = shared.output.empty() ? "." : shared.output;
   if (call.writes_pages) {
     COVKIT_TRY(

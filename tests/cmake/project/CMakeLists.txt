@@ -1,7 +1,7 @@
 # A C project with a shared and a static library. In each source, the lines that never run say so.
 cmake_minimum_required(VERSION 3.10)
 project(shapes C)
-enable_testing()
+include(CTest)
 
 if(ROUTE STREQUAL "package")
   find_package(covkit CONFIG REQUIRED)

@@ -88,10 +88,8 @@ inline error nothing_left() { return {error_code::no_data, "no source file is le
 inline result<void> examine_patch(const std::vector<std::string>& inputs, const change_options& change,
                                   const load_options& options, findings& found) {
   const bool has_base = !change.bases.empty();
-  const std::string root = options.root.empty() ? "" : absolute_path(options.root);
-  path_rules rules(options, root);
-  const auto is_selected = [&](std::string_view path) {
-    return rules.selects(path, join_path(root, path, dot_dot::keep)) && (!options.keep || options.keep(path));
+  const auto is_selected = [&, selects = selector_for(options)](std::string_view path) {
+    return selects(path) && (!options.keep || options.keep(path));
   };
   compare_options against{
       .patch = change.patch,

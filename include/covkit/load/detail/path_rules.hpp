@@ -5,6 +5,8 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -124,5 +126,13 @@ class path_rules {
   pattern_list include_;
   pattern_list exclude_;
 };
+
+/// Tells whether the patterns of `options`, which must outlive it, keep a source file. It does not ask `keep`.
+inline std::function<bool(std::string_view path)> selector_for(const load_options& options) {
+  const std::string root = options.root.empty() ? "" : absolute_path(options.root);
+  return [root, rules = std::make_shared<path_rules>(options, root)](std::string_view path) {
+    return rules->selects(path, join_path(root, path, dot_dot::keep));
+  };
+}
 
 }  // namespace covkit::detail

@@ -11,6 +11,7 @@
 #include <covkit/impact/tests.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/load.hpp>
+#include <covkit/load/detail/path_rules.hpp>
 #include <covkit/load/per_test.hpp>
 
 namespace covkit {
@@ -44,7 +45,7 @@ COVKIT_API result<test_selection> load_affected_tests(const std::vector<std::str
   const load_options patterns{.exclude = options.exclude, .root = options.root};
   impact_options asked{.root = options.root,
                        .source = options.source ? options.source : disk_sources(options.root),
-                       .matters = [&](std::string_view path) { return is_selected(path, patterns); },
+                       .matters = detail::selector_for(patterns),
                        .narrow = narrow};
   load_options loading = options;
   loading.exclude.clear();

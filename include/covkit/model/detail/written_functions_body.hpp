@@ -128,9 +128,34 @@ class line_grouper {
   signatures fullest_;
 };
 
+/// clang puts its file before the name of a static function, and starts it at its brace. GCC does neither, so data of
+/// both has the function twice. This gives the keys with clang's record in the place of GCC's, or none if none moves.
+inline std::vector<function> beside_twins(std::span<const function> keys) {
+  const auto has_prefix = [](const function& key) { return without_file_prefix(key.name).size() != key.name.size(); };
+  std::vector<function> moved;
+  if (std::none_of(keys.begin(), keys.end(), has_prefix)) return moved;
+  hash_index by_name;
+  by_name.reset(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) by_name.insert(hash_bytes(keys[i].name), i);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i].start_line == 0 || !has_prefix(keys[i])) continue;
+    const std::string_view name = without_file_prefix(keys[i].name);
+    const auto twin = by_name.find(hash_bytes(name), [&](std::size_t at) { return keys[at].name == name; });
+    // The brace follows the head closely. A namesake that is further off is in another arm of an #if.
+    constexpr std::uint32_t longest_head = 16;
+    if (!twin || keys[i].start_line - keys[*twin].start_line > longest_head) continue;
+    if (moved.empty()) moved.assign(keys.begin(), keys.end());
+    moved[i].start_line = keys[*twin].start_line;
+    moved[i].start_column = keys[*twin].start_column;
+  }
+  return moved;
+}
+
 }  // namespace names
 
 COVKIT_API written_functions group_functions(column_view<function> records) {
+  const std::vector<function> moved = names::beside_twins(records.keys);
+  if (!moved.empty()) records.keys = moved;
   std::vector<std::size_t> order(records.size());
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
   const auto earlier = [&](std::size_t a, std::size_t b) { return precedes(records.keys[a], records.keys[b]); };
