@@ -14,16 +14,16 @@ ROOT = Path(__file__).resolve().parent.parent
 HEADERS = ROOT / "include/covkit"
 PAGES = ROOT / "docs/reference"
 
-TOKEN = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|\w+|\s+|.""", re.S)
+TOKEN = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|\w+|\s+|.""", re.DOTALL)
 COMMENT = re.compile(r"//[^\n]*")
-ACCESS = re.compile(r"^ *(public|protected|private):\n", re.M)
+ACCESS = re.compile(r"^ *(public|protected|private):\n", re.MULTILINE)
 
 
 class Header:
     """Walks through the tokens of one header, and keeps the public declarations."""
 
     def __init__(self, text: str) -> None:
-        code = re.sub(r"^#(?:.*\\\n)*.*\n", "", text, flags=re.M)
+        code = re.sub(r"^#(?:.*\\\n)*.*\n", "", text, flags=re.MULTILINE)
         self.tokens = iter(TOKEN.findall(code))
 
     def rest_of_braces(self) -> str:
@@ -65,23 +65,23 @@ class Header:
         if code.startswith("namespace"):
             inside = self.scope()
             return f"{statement}{{{inside}\n\n}}" if inside.strip() and "detail" not in code else ""
-        if kind := re.search(r"^ *(class|struct) [^(]*\Z", code, re.M):
-            indent = re.findall(r"^ *", statement.rstrip(), re.M)[-1]
+        if kind := re.search(r"^ *(class|struct) [^(]*\Z", code, re.MULTILINE):
+            indent = re.findall(r"^ *", statement.rstrip(), re.MULTILINE)[-1]
             members = self.scope(kind[1] == "struct")
             label = f"\n{indent} public:" if kind[1] == "class" else ""
             return "" if "detail::" in kind[0].split(" : ")[0] else f"{statement}{{{label}{members}\n{indent}}};"
         self.rest_of_braces()
-        return re.sub(r"(\)(?: noexcept)?)\s+: [\w:]+[({].*", r"\1", statement, flags=re.S).rstrip() + ";"
+        return re.sub(r"(\)(?: noexcept)?)\s+: [\w:]+[({].*", r"\1", statement, flags=re.DOTALL).rstrip() + ";"
 
 
 def continues_after_braces(statement: str) -> bool:
     """Whether a brace opens an initialiser, an enum or a concept, as opposed to a body."""
     code = ACCESS.sub("", COMMENT.sub("", statement))
-    return bool(re.search(r"[\w>]\Z|= *\Z|^ *(enum|concept) |requires requires[^{]*\Z", code, re.M))
+    return bool(re.search(r"[\w>]\Z|= *\Z|^ *(enum|concept) |requires requires[^{]*\Z", code, re.MULTILINE))
 
 
 def macros(text: str) -> str:
-    documented = re.findall(r"((?:^///.*\n)+)(#define \w+(?:\([^)]*\))?)", text, re.M)
+    documented = re.findall(r"((?:^///.*\n)+)(#define \w+(?:\([^)]*\))?)", text, re.MULTILINE)
     return "".join(f"\n\n{comment}{start}" for comment, start in documented)
 
 
@@ -104,8 +104,8 @@ def section(path: Path) -> str:
     if not code:
         return ""
     opening = re.match(r"(?://.*\n)*", text)
-    about = re.sub(r"^// ?", "", opening[0] if opening else "", flags=re.M)
-    about = re.sub(r"^  ", "    ", about, flags=re.M)
+    about = re.sub(r"^// ?", "", opening[0] if opening else "", flags=re.MULTILINE)
+    about = re.sub(r"^  ", "    ", about, flags=re.MULTILINE)
     return f"\n## `<covkit/{path.relative_to(HEADERS).as_posix()}>`\n\n{about}\n```cpp\n{code}\n```\n"
 
 

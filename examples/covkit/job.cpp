@@ -39,7 +39,7 @@ std::vector<option> selecting_options(covkit::load_options& load) {
       {"--per-test", "DIR", "each file or folder in here is the data of one test; repeatable",
        append_to(load.per_test)},
       {"--test-name", "NAME", "the test that all inputs are from", set_text(load.test_name)},
-      {"--base-folder", "DIR", "where relative source names in gcov notes start", set_text(load.base_folder)},
+      {"--base-folder", "DIR", "where relative source names in compiler output start", set_text(load.base_folder)},
       {"--no-markers", "", "ignore LCOV_EXCL_* and GCOVR_EXCL_* in the sources", set_flag(load.markers, false)},
       {"--no-exception-branches", "", "drop the branches that only an exception takes",
        set_flag(load.exception_branches, false)},
@@ -54,7 +54,8 @@ std::vector<option> hip_options(covkit::load_options& load) {
          load.side = side == "host" ? covkit::side::host : covkit::side::device;
          return {};
        }},
-      {"--arch", "NAME", "keep this GPU architecture", append_to(load.architectures)},
+      {"--arch", "NAME", "keep this GPU architecture, or this slice of a universal file",
+       append_to(load.architectures)},
       {"--drop-uncollected", "", "leave out device functions that were not collected", set_flag(load.drop_uncollected)},
       {"--count-drains-once", "", "count a record that was drained twice once", set_flag(load.count_drains_once)},
   };

@@ -110,7 +110,8 @@ class settings_applier {
                   concat("a component takes include, exclude and gates; put ", entry.key, " before the first section"));
       }
       const auto& others = command_.not_settings;
-      if (known == nullptr || (!of_component && std::find(others.begin(), others.end(), name) != others.end())) continue;
+      if (known == nullptr || (!of_component && std::find(others.begin(), others.end(), name) != others.end()))
+        continue;
       if (known->value.empty() && last[entry.key] != &entry) continue;
       if (const auto applied = apply(entry, *known); !applied) return at(entry, applied.error());
     }

@@ -122,7 +122,8 @@ covkit::result<int> run_tests(arguments given) {
       test_options(asked, settings),
       {},
       // Code that is left out of the reports, such as that of the tests, can still break a test.
-      {"--exclude", "--include", "--no-external", "--filter", "--exclude-lines", "--exclude-branches", "--exclude-functions", "--format", "--patch"}};
+      {"--exclude", "--include", "--no-external", "--filter", "--exclude-lines", "--exclude-branches",
+       "--exclude-functions", "--format", "--patch"}};
   COVKIT_ASSIGN(const auto inputs, parse(command, given));
   if (!inputs) return done;
   if (inputs->empty() && settings.load.per_test.empty()) return misuse(command, "no input given");

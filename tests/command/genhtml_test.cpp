@@ -38,7 +38,8 @@ TEST_CASE("genhtml command: each option is honoured or refused") {
                   {"genhtml a.info --omit-lines 'return 2'", 0, "(2 of 2 lines)"},
                   {"genhtml a.info --fail-under-lines 70", 1, "2 of 3 lines ran"},
                   {"printf 'diff --git a/a.c b/a.c\\nBinary files a/a.c and b/a.c differ\\n' > d; "
-                   "genhtml a.info --baseline-file a.info --diff-file d --fail-under-lines 1", 2, "cannot judge"},
+                   "genhtml a.info --baseline-file a.info --diff-file d --fail-under-lines 1",
+                   2, "cannot judge"},
                   {"genhtml a.info --rc genhtml_branch_coverage=1 --rc lcov_branch_coverage=0", 0, "(1 of 2 branches)"},
                   {"genhtml a.info --exclude a.c", 2, "no source file is left"},
                   {"genhtml a.info --select-script x", 2, "--select-script: not supported"},

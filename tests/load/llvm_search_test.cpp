@@ -45,8 +45,9 @@ TEST_CASE("load: a folder with raw profiles brings its programs and libraries, b
 
 TEST_CASE("load: a build folder that is named apart from the profiles is searched, and is not called empty") {
   const testing::scratch_folder top;
-  for (const std::string name : {"program", "libshapes.so"}) top.write("build/" + name, shared(name));
-  for (const std::string name : {"run1.profraw", "run2.profraw"}) top.write("runs/" + name, shared(name));
+  for (const char* name : {"program", "libshapes.so"}) top.write(covkit::detail::concat("build/", name), shared(name));
+  for (const char* name : {"run1.profraw", "run2.profraw"})
+    top.write(covkit::detail::concat("runs/", name), shared(name));
   testing::warning_list warnings;
   const auto all =
       must(covkit::load({top / "build", top / "runs"}, {.markers = false, .on_warning = warnings.handler()}));

@@ -64,7 +64,8 @@ TEST_CASE("written functions: a damaged name is a function too") {
 }
 
 TEST_CASE("written functions: a static one is the same to GCC and to clang, unless it is far off") {
-  const covkit::coverage data = parse_tracefile("SF:a.c\nFN:4,f\nFN:6,a.c:f\nFN:9,g\nFN:70,a.c:g\nFNDA:1,a.c:f\nend_of_record\n");
+  const covkit::coverage data =
+      parse_tracefile("SF:a.c\nFN:4,f\nFN:6,a.c:f\nFN:9,g\nFN:70,a.c:g\nFNDA:1,a.c:f\nend_of_record\n");
   CHECK(covkit::summarize(data.files()[0]).functions == covkit::tally{3, 1});
 }
 

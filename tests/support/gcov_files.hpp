@@ -48,8 +48,8 @@ class gcov_file {
   }
   /// The source block, then pairs of destination and flags.
   gcov_file& arcs(const words& fields) { return record(0x01430000, pack(fields)); }
-  gcov_file& lines(std::uint32_t block, const words& numbers, std::string_view file = "a.c") {
-    return record(0x01450000, pack({block, 0}) + text(file) + pack(numbers) + pack({0, 0}));
+  gcov_file& lines(std::uint32_t block, const words& line_numbers, std::string_view file = "a.c") {
+    return record(0x01450000, pack({block, 0}) + text(file) + pack(line_numbers) + pack({0, 0}));
   }
 
   gcov_file& counters_of(std::uint32_t ident, std::uint32_t checksum = 11) {

@@ -74,7 +74,8 @@ covkit::result<int> write_report(const request& call) {
   if (shared.least_line_rate || shared.least_branch_rate) {
     const covkit::gate any_rate{covkit::gate_kind::rate};
     const auto blinds = [&](const covkit::warning& note) { return covkit::blinds(note.kind, {&any_rate, 1}); };
-    if (const auto doubt = std::find_if(found.warnings.begin(), found.warnings.end(), blinds); doubt != found.warnings.end()) {
+    if (const auto doubt = std::find_if(found.warnings.begin(), found.warnings.end(), blinds);
+        doubt != found.warnings.end()) {
       say_doubt(*doubt);
       return failed;
     }

@@ -37,7 +37,7 @@ inline outcome check(const comparison& data, const gate& rule) {
 inline constexpr std::string_view blinding_kinds[] = {warning_kind::wrong_root,    warning_kind::unpaired_file,
                                                       warning_kind::binary_change, warning_kind::stale_coverage,
                                                       warning_kind::stale_profile, warning_kind::counts_without_binary,
-                                                      warning_kind::empty_folder, warning_kind::ambiguous_start};
+                                                      warning_kind::empty_folder,  warning_kind::ambiguous_start};
 
 inline std::vector<warning> find_doubts(const findings& found, const comparison& data, std::span<const gate> gates) {
   std::vector<warning> doubts;

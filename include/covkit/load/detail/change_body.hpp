@@ -91,18 +91,18 @@ inline result<void> examine_patch(const std::vector<std::string>& inputs, const 
   const auto is_selected = [&, selects = selector_for(options)](std::string_view path) {
     return selects(path) && (!options.keep || options.keep(path));
   };
-  compare_options against{
-      .patch = change.patch,
-      .root = change.root,
-      .on_warning = options.on_warning,
-      .source = options.source ? options.source : disk_sources(change.root),
-      .is_selected = is_selected,
-      .markers = options.markers,
-      .marker_names = options.marker_names,
-      .changed_points_only = !has_base,
-      .components = change.components};
+  compare_options against{.patch = change.patch,
+                          .root = change.root,
+                          .on_warning = options.on_warning,
+                          .source = options.source ? options.source : disk_sources(change.root),
+                          .is_selected = is_selected,
+                          .markers = options.markers,
+                          .marker_names = options.marker_names,
+                          .changed_points_only = !has_base,
+                          .components = change.components};
   const bool narrow = !has_base && !change.with_context && !change.whole;
-  COVKIT_ASSIGN(const coverage now, load_for_patch(inputs, *change.patch, narrow, options_for_inputs(options, inputs, change), against));
+  COVKIT_ASSIGN(const coverage now,
+                load_for_patch(inputs, *change.patch, narrow, options_for_inputs(options, inputs, change), against));
   if (against.covered_paths.empty()) return nothing_left();
   if (has_base) {
     COVKIT_ASSIGN(against.base, load(change.bases, options_for_base(options, change)));

@@ -108,7 +108,8 @@ class input_scope {
     }
     if (!rival.empty()) {
       warn(on_warning, warning_kind::ambiguous_start,
-           concat("its relative paths fit both the root and ", rival, "; they are taken to start from the root, unless the input is given a folder"),
+           concat("its relative paths fit both the root and ", rival,
+                  "; they are taken to start from the root, unless the input is given a folder"),
            {name});
     }
     return best;

@@ -273,7 +273,8 @@ COVKIT_API result<coverage> load(const std::vector<std::string>& names, const lo
       each.base_folder = rule.to;
       used = true;
     }
-    if (!used) return error{error_code::argument, "a folder is given for it, but it is not among the inputs", {rule.from}};
+    if (!used)
+      return error{error_code::argument, "a folder is given for it, but it is not among the inputs", {rule.from}};
   }
   return detail::load_inputs(inputs, options, table);
 }

@@ -17,7 +17,8 @@ inline void warn_saturated(const warning_handler& handler, std::string_view path
   const bool ascending = a.start_line < b.start_line;
   warn(handler, warning_kind::function_start,
        concat("function ", a.name, " starts on line ", (ascending ? a : b).start_line, " and on line ",
-              (ascending ? b : a).start_line, " of ", path, "; the first is kept. Are the inputs from one revision and one compiler?"));
+              (ascending ? b : a).start_line, " of ", path,
+              "; the first is kept. Are the inputs from one revision and one compiler?"));
 }
 
 inline error different_revisions(std::string_view path, std::string_view what, std::string_view a, std::string_view b) {
