@@ -34,7 +34,7 @@ void files_and_patterns(benchmark::State& state) {
   }
   covkit::load_options options{.threads = 1};
   for (std::int64_t i = 0; i < state.range(1); ++i) options.exclude.push_back("*/" + source_name(4 * i));
-  load_or_skip(state, {{"a.info", text}}, options);
+  load_or_skip(state, {{.name = "a.info", .bytes = text}}, options);
 }
 BENCHMARK(files_and_patterns)
     ->ArgNames({"files", "patterns"})

@@ -48,7 +48,7 @@ BENCHMARK(write_snapshot)->Arg(500)->UseRealTime();
 
 void merge_16_snapshots(benchmark::State& state) {
   const std::string bytes = snapshot_of(project(state.range(0)));
-  const std::vector<covkit::input> shards(16, {"shard", bytes});
+  const std::vector<covkit::input> shards(16, {.name = "shard", .bytes = bytes});
   while (state.KeepRunning()) {
     if (!covkit::load(shards, {}, {covkit::formats::snapshot()})) return state.SkipWithError("cannot merge");
   }

@@ -40,7 +40,7 @@ std::string sum_of_coverage(const names& files, const std::vector<std::string>& 
   std::vector<covkit::input> inputs;
   inputs.reserve(files.size() + partials.size());
   for (const std::string& name : files) inputs.push_back({name});
-  for (const std::string& bytes : partials) inputs.push_back({"a partial result", bytes});
+  for (const std::string& bytes : partials) inputs.push_back({.name = "a partial result", .bytes = bytes});
   covkit::snapshot::write_options keeping;
   const auto on_warning = [&](const covkit::warning& note) {
     print_warning(note);

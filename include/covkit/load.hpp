@@ -2,6 +2,7 @@
 // load/loader.hpp says how inputs are treated, and lets you choose the formats.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,10 @@ inline result<coverage> load(const std::vector<std::string>& names, const load_o
 /// It is a template only so that a list such as {"a", "b"} goes to the overload above.
 template <class = void>
 result<coverage> load(const std::vector<input>& inputs, const load_options& options = {}) {
+  return load(inputs, options, formats::all());
+}
+
+inline result<coverage> load(std::initializer_list<input> inputs, const load_options& options = {}) {
   return load(inputs, options, formats::all());
 }
 

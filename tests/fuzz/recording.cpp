@@ -7,7 +7,7 @@
 namespace recording_fuzz {
 
 void run(std::string_view bytes) {
-  static_cast<void>(covkit::load({{"run.covrec", bytes}}, {.threads = 1, .limits = fuzz::limits},
+  static_cast<void>(covkit::load({{.name = "run.covrec", .bytes = bytes}}, {.threads = 1, .limits = fuzz::limits},
                                  {covkit::formats::gcov(), covkit::formats::llvm()}));
 }
 

@@ -38,6 +38,9 @@ TEST_CASE("load: bytes count as the same file would, each under its own test nam
   CHECK(counts_of(data) == point_counts{{"/x/a.c t line 1", 1}, {"a.c  line 1", 1}});
   check_fails(load({{.name = "upload 7", .bytes = "SF:a\nDA:x\n"}}), error_code::malformed, "upload 7:2");
 
+  const std::string names[] = {data_path("gcov/gcc-12/flow.gcno"), data_path("gcov/gcc-12/main.gcno")};
+  CHECK(points(must(load({{names[0], names[1]}}))) == points(must(load({names[0], names[1]}))));
+
   const std::string notes = read_data("gcov/gcc-12/flow.gcno");
   const std::string counters = read_data("gcov/gcc-12/flow.gcda");
   const std::string on_disk = data_path("gcov/gcc-12/flow.gcno");

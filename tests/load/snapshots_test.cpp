@@ -16,7 +16,7 @@ using detail::concat;
 result<coverage> load_bytes(const std::vector<std::string>& files, const load_options& options = {}) {
   std::vector<input> inputs;
   inputs.reserve(files.size());
-  for (const std::string& bytes : files) inputs.push_back({concat(inputs.size(), ".covkit"), bytes});
+  for (const std::string& bytes : files) inputs.push_back({.name = concat(inputs.size(), ".covkit"), .bytes = bytes});
   return load(inputs, options);
 }
 
@@ -81,7 +81,7 @@ TEST_CASE("load: snapshots of two revisions conflict, even when bad inputs are s
 
 TEST_CASE("load: each snapshot keeps its own test name, and its relative paths are placed like a tracefile's") {
   const std::string bytes = snapshot_of("SF:x.c\nDA:1,1\nend_of_record\n");
-  CHECK(must(load({{"a", bytes, "one"}, {"b", bytes, "two"}})).find("x.c").size() == 2);
+  CHECK(must(load({{.name = "a", .bytes = bytes, .test_name = "one"}, {.name = "b", .bytes = bytes, .test_name = "two"}})).find("x.c").size() == 2);
   const scratch_folder folder;
   folder.write("part/x.c", "int x; // LCOV_EXCL_LINE\n");
   const coverage placed = must(load({folder.write("part/a.covkit", bytes)}, {.root = folder.path()}));

@@ -8,6 +8,7 @@
 // report in it is not counted twice. The result is the same for any order of the inputs and any number of threads.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,12 @@ COVKIT_API result<coverage> load(const std::vector<std::string>& names, const lo
 /// It is a template only so that a list such as {"a", "b"} goes to the overload above.
 template <class = void>
 result<coverage> load(const std::vector<input>& inputs, const load_options& options, const input_formats& table) {
+  return detail::load_inputs(inputs, options, table);
+}
+
+/// Without it, GCC takes {{.name = "a", .test_name = "t"}} for one string between two pointers.
+inline result<coverage> load(std::initializer_list<input> inputs, const load_options& options,
+                             const input_formats& table) {
   return detail::load_inputs(inputs, options, table);
 }
 
