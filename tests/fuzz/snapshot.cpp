@@ -61,7 +61,8 @@ void read(std::string_view bytes) {
   fuzz::require(static_cast<bool>(covkit::snapshot::write(*data, written, {.threads = 1})));
   const auto again = covkit::collect(covkit::snapshot::reader(written));
   fuzz::require(again && again->files().size() == data->files().size());
-  static_cast<void>(covkit::load({{.name = "a", .bytes = bytes}, {.name = "b", .bytes = written}}, {.threads = 1}, {covkit::formats::snapshot()}));
+  static_cast<void>(covkit::load({{.name = "a", .bytes = bytes}, {.name = "b", .bytes = written}}, {.threads = 1},
+                                 {covkit::formats::snapshot()}));
 }
 
 void run(std::string_view bytes) {

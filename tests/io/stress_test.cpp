@@ -47,7 +47,9 @@ bool set_limit(decltype(RLIMIT_FSIZE) resource, rlim_t most) {
 }
 
 TEST_CASE("streams: a non-blocking pipe is waited for at both ends, and a first block is not lost") {
-  CHECK(in_child([] {
+  std::string content;
+  for (int i = 0; i < 100'000; ++i) content += std::to_string(i);
+  CHECK(in_child([&] {
           int ends[2];
           if (pipe(ends) != 0) return false;
           for (const int end : {0, 1}) {
@@ -55,8 +57,6 @@ TEST_CASE("streams: a non-blocking pipe is waited for at both ends, and a first 
             dup2(ends[end], end);
             close(ends[end]);
           }
-          std::string content;
-          for (int i = 0; i < 100'000; ++i) content += std::to_string(i);
           if (fork() == 0) _exit(write_file("-", text(content)) ? 0 : 1);
           close(STDOUT_FILENO);
           detail::input_stream stream = must(detail::input_stream::open("-"));
@@ -164,13 +164,14 @@ TEST_CASE("output: a replaced file keeps its owner, whoever writes it") {
 TEST_CASE("output group: many files need few descriptors") {
   const scratch_folder folder;
   folder.write("sub/150", "old");
-  CHECK(in_child([&] {
-          output_group group;
-          if (!set_limit(RLIMIT_NOFILE, 64)) return false;
-          for (int i = 0; i < 200; ++i)
-            must(group.add_below(folder.path(), detail::concat("sub/", i), text(std::to_string(i))));
-          return read_file(folder / "sub/150") == "old" && group.commit();
-        }) == 0);
+  const int status = in_child([&] {
+    output_group group;
+    if (!set_limit(RLIMIT_NOFILE, 64)) return false;
+    for (int i = 0; i < 200; ++i)
+      must(group.add_below(folder.path(), detail::concat("sub/", i), text(std::to_string(i))));
+    return read_file(folder / "sub/150") == "old" && group.commit();
+  });
+  CHECK(status == 0);
   const names found = files_in(folder.path());
   CHECK(found.size() == 200);
   for (const std::string& path : found) CHECK(read_file(path) == detail::base_name(path));

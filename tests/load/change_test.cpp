@@ -81,7 +81,7 @@ struct made_project {
     for (const std::string& package : packages) {
       const fault own = &package == &packages[faulty] ? wrong : fault::none;
       const std::string starts[] = {top + package,
-                                    top + "build/../" + package,
+                                    concat(top, "build/../", package),
                                     package,
                                     "./" + package,
                                     "",
@@ -91,11 +91,11 @@ struct made_project {
       for (const std::string name : {"util.c", "src/util.c", "src/main.c"}) {
         if (random() % 3 == 0 && name != "src/main.c") continue;
         const made_file file(random, names);
-        folder.write("repo/" + package + name, file.text);
+        folder.write(concat("repo/", package, name), file.text);
         const std::string& records = file.records[own == fault::stale ? 0 : 1];
         if (!records.empty()) tracefile += concat("SF:", start, name, '\n', records, "end_of_record\n");
         if (file.hunks.empty()) continue;
-        diff += concat("--- ", file.is_new ? "/dev/null" : "a/" + package + name, "\n+++ b/", package, name, '\n',
+        diff += concat("--- ", file.is_new ? "/dev/null" : concat("a/", package, name), "\n+++ b/", package, name, '\n',
                        file.hunks);
         truth += file.changed;
         if (own != fault::none) spoiled.insert(package + name);

@@ -79,8 +79,10 @@ TEST_CASE("load: profiles with test names give records under those names, also f
     inputs.insert(inputs.end(), {{.name = "program", .bytes = files[0]}, {.name = "library", .bytes = files[1]}});
     return must(covkit::load(inputs, {.markers = false}));
   };
-  const covkit::coverage apart[] = {load({{.name = "1", .bytes = files[2], .test_name = "one"}}), load({{.name = "2", .bytes = files[3], .test_name = "two"}})};
-  const std::string both = testing::to_tracefile(load({{.name = "1", .bytes = files[2], .test_name = "one"}, {.name = "2", .bytes = files[3], .test_name = "two"}}));
+  const covkit::coverage apart[] = {load({{.name = "1", .bytes = files[2], .test_name = "one"}}),
+                                    load({{.name = "2", .bytes = files[3], .test_name = "two"}})};
+  const std::string both = testing::to_tracefile(load(
+      {{.name = "1", .bytes = files[2], .test_name = "one"}, {.name = "2", .bytes = files[3], .test_name = "two"}}));
   CHECK(both == testing::to_tracefile(must(covkit::merge(apart))));
   check_contains(both, "TN:two");
 }

@@ -27,7 +27,8 @@ TEST_CASE("paths: the spellings of one file are one record, with the same bytes 
   const std::string spellings[] = {"C:/top/src/a.c", R"(c:\Top\src\a.c)", R"(src\a.c)", "build/../src/a.c"};
   const load_options options{.root = "C:/top"};
   const auto merged = [&](const std::string& text) {
-    return to_tracefile(must(load({{.name = "t", .bytes = text}, {.name = "u", .bytes = ""}}, options, formats::all())));
+    return to_tracefile(
+        must(load({{.name = "t", .bytes = text}, {.name = "u", .bytes = ""}}, options, formats::all())));
   };
   const std::string all = merged(hit(spellings[0]) + hit(spellings[1]) + hit(spellings[2]) + hit(spellings[3]));
   CHECK(counts_of(parse_tracefile(all)) == point_counts{{"C:/top/src/a.c  line 1", 4}});

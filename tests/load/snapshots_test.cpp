@@ -81,7 +81,10 @@ TEST_CASE("load: snapshots of two revisions conflict, even when bad inputs are s
 
 TEST_CASE("load: each snapshot keeps its own test name, and its relative paths are placed like a tracefile's") {
   const std::string bytes = snapshot_of("SF:x.c\nDA:1,1\nend_of_record\n");
-  CHECK(must(load({{.name = "a", .bytes = bytes, .test_name = "one"}, {.name = "b", .bytes = bytes, .test_name = "two"}})).find("x.c").size() == 2);
+  CHECK(
+      must(load({{.name = "a", .bytes = bytes, .test_name = "one"}, {.name = "b", .bytes = bytes, .test_name = "two"}}))
+          .find("x.c")
+          .size() == 2);
   const scratch_folder folder;
   folder.write("part/x.c", "int x; // LCOV_EXCL_LINE\n");
   const coverage placed = must(load({folder.write("part/a.covkit", bytes)}, {.root = folder.path()}));

@@ -43,7 +43,8 @@ std::string program(const std::string& id, const std::vector<made_function>& fun
   auto sections = testing::mapping_sections(functions);
   if (!unmapped.empty()) sections.back().bytes += testing::ulebs({unmapped.size(), 0}) + unmapped;
   testing::word_writer note;
-  sections.push_back({".note.gnu.build-id", note.u32(4).u32(id.size()).u32(3).text({"GNU", 4}).text(id).bytes});
+  sections.push_back(
+      {".note.gnu.build-id", note.u32(4).u32(id.size()).u32(3).text(std::string("GNU") + '\0').text(id).bytes});
   sections.push_back({"__llvm_prf_cnts", std::string(8 * functions.size(), '\0')});
   return testing::make_elf(sections);
 }

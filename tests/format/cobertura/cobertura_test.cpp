@@ -161,7 +161,7 @@ TEST_CASE("cobertura: the writer sums test names, and names files from the root"
 TEST_CASE("cobertura: a method has the rates and the lines of its own range") {
   for (const std::string end : {"4,", ""}) {
     const std::string xml =
-        written("SF:a.c\nFN:1," + end + "f\nFN:1," + end +
+        written(covkit::detail::concat("SF:a.c\nFN:1,", end, "f\nFN:1,", end) +
                 "unused\nFN:9,g\nFNDA:3,f\nFNDA:1,g\nBRDA:2,0,0,0\n"
                 "BRDA:2,0,1,1\nDA:1,3\nDA:2,1\nDA:3,0\nDA:4,0\nDA:9,1\nDA:10,1\nDA:11,0\nend_of_record\n");
     check_contains(xml, R"("f" signature="" line-rate="0.5000" branch-rate="0.5000")");

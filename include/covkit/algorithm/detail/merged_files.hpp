@@ -64,6 +64,7 @@ class merged_files {
     storage->data.resize(files_.size());
     storage->files.resize(files_.size());
     std::vector<std::shared_ptr<test_sum>> indexes;
+    indexes.reserve(files_.size());
     for (const merged_file& file : files_) indexes.push_back(file.tests());
     // The largest go first, so that no thread is left with one at the end.
     std::vector<std::pair<std::size_t, std::size_t>> by_size(files_.size());

@@ -177,7 +177,8 @@ class statement_cutter {
 
   void close_bracket() {
     draft& at = now();
-    if (at.open_brackets == 0 || --at.open_brackets != 0) return;
+    if (at.open_brackets == 0) return;
+    if (--at.open_brackets != 0) return;
     if (!std::exchange(at.has_parameters, true)) at.first_call_end = at.tokens;
     if (at.in_control_head) finish();
   }

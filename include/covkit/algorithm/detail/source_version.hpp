@@ -201,6 +201,7 @@ class file_versions {
     if (disk_side_ != nullptr && !change_.hunks.empty())
       return make_whole(slot, disk_.patched(change_, disk_side_, side));
     std::vector<const passage*> parts;
+    parts.reserve(change_.hunks.size());
     for (const hunk& each : change_.hunks) parts.push_back(&(each.*side));
     const bool is_new_file = change_.old_path.empty() && parts.size() == 1 && change_.hunks[0].before.text.empty();
     return slot.emplace(change_.new_path, parts, is_new_file && parts[0]->first_line == 1, markers_);

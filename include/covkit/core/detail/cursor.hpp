@@ -74,16 +74,8 @@ class cursor {
 
   /// Unsigned LEB128. A number past 64 bits reads as 2^64-1, which no later bounds check accepts.
   std::uint64_t uleb() noexcept {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0;; shift = shift < 64 ? shift + 7 : shift) {
-      const std::uint8_t byte = u8();
-      const std::uint64_t bits = byte & 0x7fU;
-      if (bits != 0) {
-        const bool fits = shift < 64 && (bits << shift) >> shift == bits;
-        value |= fits ? bits << shift : std::numeric_limits<std::uint64_t>::max();
-      }
-      if (byte < 0x80) return value;
-    }
+    const std::uint8_t first = u8();
+    return first < 0x80 ? first : rest_of_uleb(first & 0x7fU);
   }
 
   /// "FILE: byte 4096: truncated: WHAT needs 96 bytes, but 40 remain", if a read has failed.
@@ -96,6 +88,18 @@ class cursor {
   }
 
  private:
+  std::uint64_t rest_of_uleb(std::uint64_t value) noexcept {
+    for (unsigned shift = 7;; shift = shift < 64 ? shift + 7 : shift) {
+      const std::uint8_t byte = u8();
+      const std::uint64_t bits = byte & 0x7fU;
+      if (bits != 0) {
+        const bool fits = shift < 64 && (bits << shift) >> shift == bits;
+        value |= fits ? bits << shift : std::numeric_limits<std::uint64_t>::max();
+      }
+      if (byte < 0x80) return value;
+    }
+  }
+
   void fail(std::uint64_t wanted) noexcept {
     if (!failed_) {
       failed_ = true;

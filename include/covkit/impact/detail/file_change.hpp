@@ -84,6 +84,7 @@ class file_change {
 
   source_version in_hunks(hunk_side side) const {
     std::vector<const passage*> parts;
+    parts.reserve(change_.hunks.size());
     for (const hunk& each : change_.hunks) parts.push_back(&(each.*side));
     return {change_.old_path, parts, false, {}};
   }

@@ -39,7 +39,7 @@ inline result<output_place> place_of_file(std::string name, std::string path, bo
 inline result<output_place> named_place(const std::string& path) {
   constexpr int most_links = 40;
   if (path == "-") return output_place{"standard output", path, output_place::occupant::stream};
-  const output_place stream{path, path, output_place::occupant::stream};
+  output_place stream{path, path, output_place::occupant::stream};
   std::error_code ignored;
   fs::path target = native_path(path);
   const fs::file_status status = fs::status(target, ignored);

@@ -57,6 +57,7 @@ class staged_file {
       }
     }
     // Backwards, since one file may have been named twice.
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile std::views::reverse
     for (auto file = files.rbegin(); file != files.rend(); ++file) {
       if (!outcome && file->undo(state)) outcome = file->not_restored(outcome.error());
       file->clean_up();

@@ -39,7 +39,7 @@ class graph_loader {
       return {};
     }));
     COVKIT_TRY(conflict_);
-    const call_graph graph = files_.size() == 1 ? waiting_.begin()->second : sum_.take();
+    call_graph graph = files_.size() == 1 ? waiting_.begin()->second : sum_.take();
     if (!graph.empty()) return graph;
     return batch_.first_skipped_or(
         {error_code::no_data, "the profile holds no costs", {names.size() == 1 ? names[0] : ""}});

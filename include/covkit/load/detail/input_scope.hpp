@@ -67,7 +67,8 @@ class input_scope {
       if (!start_.empty()) return tree.find(join_path(start_, with_separator(path, '/')));
     }
     const source_file& file = tree.find(std::move(path));
-    return file.modified ? file : find_elsewhere(file, tree, paths, on_warning);
+    const source_file* const elsewhere = file.modified ? nullptr : find_elsewhere(file, tree, paths, on_warning);
+    return elsewhere != nullptr ? *elsewhere : file;
   }
 
  private:
@@ -117,7 +118,7 @@ class input_scope {
 
   /// -ffile-prefix-map leaves names that start at the project's top, and #line names that start beside the file that
   /// has the directive. The compiler's own folder has neither.
-  const source_file& find_elsewhere(const source_file& missing, source_tree& tree, const path_list& paths,
+  const source_file* find_elsewhere(const source_file& missing, source_tree& tree, const path_list& paths,
                                     const warning_handler& on_warning) {
     const source_file* found = nullptr;
     for (const std::string& compiled_in : compile_folders) {
@@ -135,12 +136,12 @@ class input_scope {
         if (found != nullptr) {
           warn(on_warning, warning_kind::ambiguous_source,
                concat(*recorded, " is not in the compile folder, and may be ", found->path, " or ", file.path), {name});
-          return missing;
+          return nullptr;
         }
         found = &file;
       }
     }
-    return found != nullptr ? *found : missing;
+    return found;
   }
 
   static std::set<std::string> folders_of_sources(source_tree& tree, const std::vector<std::string>& paths) {

@@ -91,6 +91,7 @@ inline std::vector<input_piece> cut(load_task& task, const input_file& file, con
   if (texts.size() == 1) return {};
   const auto names = std::make_shared<piece_test_names>(file, texts, release_step(task.context().threads()));
   std::vector<input_piece> pieces;
+  pieces.reserve(texts.size());
   for (std::size_t i = 0; i < texts.size(); ++i) {
     pieces.emplace_back([scope = task.scope(), file, names, text = texts[i], i](load_task& reader) {
       reader.enter(scope);

@@ -23,7 +23,7 @@
 namespace covkit::detail::recording {
 
 struct entry {
-  entry_kind kind = {};
+  entry_kind kind = {};  // NOLINT(bugprone-invalid-enum-default-initialization): 0 is no entry
   std::string_view name = {};
   std::string_view data = {};
 };
@@ -64,9 +64,9 @@ struct profile_shape {
         const std::string_view word = in.bytes(word_size).substr(0, part.size() - offset);
         char* const to = start_of(part) + offset;
         if (each.kind == entry_kind::llvm_bitmap) {
-          for (std::size_t i = 0; i < word.size(); ++i) to[i] |= word[i];
+          counters::bit_or(std::span<char>(to, word.size()), word);
         } else if (single_byte) {
-          for (std::size_t i = 0; i < word.size(); ++i) to[i] &= word[i];
+          for (std::size_t i = 0; i < word.size(); ++i) to[i] = static_cast<char>(to[i] & word[i]);
         } else if (word.size() == word_size) {
           auto sum = load_word<std::uint64_t>(to, module.order);
           add_count(sum, load_word<std::uint64_t>(word.data(), module.order));

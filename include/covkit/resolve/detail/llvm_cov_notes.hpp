@@ -13,7 +13,7 @@ namespace covkit::detail::llvm_export {
 
 /// Three digits, cut and not rounded: 12345 is "12.3k".
 inline std::string short_count(std::uint64_t count) {
-  const std::string digits = std::to_string(count);
+  std::string digits = std::to_string(count);
   if (digits.size() <= 3) return digits;
   const std::size_t whole = (digits.size() - 1) % 3 + 1;
   return concat(digits.substr(0, whole), whole == 3 ? "" : ".", digits.substr(whole, 3 - whole),

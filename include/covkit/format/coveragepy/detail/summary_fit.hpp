@@ -50,7 +50,11 @@ inline std::uint64_t fit_lines(entry& file, std::string_view path, const source_
   const std::uint64_t listed = file.executed.size();
   std::uint64_t surplus = listed - std::min(listed, file.covered_lines.value_or(listed));
   const auto drop = [&](const auto& test) {
-    std::erase_if(file.executed, [&](std::uint32_t line) { return surplus != 0 && test(line) && surplus-- != 0; });
+    std::erase_if(file.executed, [&](std::uint32_t line) {
+      if (surplus == 0 || !test(line)) return false;
+      --surplus;
+      return true;
+    });
   };
   if (surplus == listed) drop([](std::uint32_t) { return true; });
   if (const std::optional<std::string> text = surplus != 0 && source ? source(path) : std::nullopt) {
@@ -86,7 +90,9 @@ inline bool fit_branches(entry& file) {
   const std::uint64_t covered = file.covered_branches.value_or(taken);
   const auto drop = [&](const auto& test) {
     filter_arcs(file.arcs, [&](const arc& each, std::size_t ways) {
-      return taken <= covered || !each.taken || !test(each, ways) || taken-- == 0;
+      if (taken <= covered || !each.taken || !test(each, ways)) return true;
+      --taken;
+      return false;
     });
   };
   drop([&](const arc& each, std::size_t) {

@@ -139,11 +139,11 @@ class archive {
     }
     cursor in(bytes_);
     in.skip(magic.size());
-    if (const std::uint32_t found = in.u32(); found > format_version) {
+    const std::uint32_t found = in.u32();
+    if (found > format_version) {
       return unsupported(concat("expected a snapshot of version ", format_version, ", found version ", found));
-    } else if (found == 0 && in.ok()) {
-      return damaged("its version is 0", magic.size());
     }
+    if (found == 0 && in.ok()) return damaged("its version is 0", magic.size());
     const std::uint32_t sections = in.u32();
     const std::uint64_t size = in.u64();
     const std::uint64_t records = in.u64();

@@ -32,7 +32,7 @@ inline constexpr std::uint16_t may_skip = 1;
 struct section_ref {
   static constexpr std::uint64_t stored_size = 24;
 
-  section_kind kind = {};
+  section_kind kind = {};  // NOLINT(bugprone-invalid-enum-default-initialization): 0 is no section
   std::uint16_t flags = 0;
   std::uint32_t size = 0;
   std::uint64_t offset = 0;
