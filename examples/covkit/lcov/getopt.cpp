@@ -42,7 +42,8 @@ bool looks_like_option(const std::string& word) { return word.size() > 1 && word
 /// Reads the option at given[at], and moves `at` past its value.
 covkit::result<given_option> take_option(std::span<const option_table> tables, arguments given, std::size_t& at) {
   std::string word = given[at];
-  if (word.starts_with("-j") && covkit::detail::parse_number(word.substr(2))) word.insert(2, "=");
+  if (word.starts_with("-j") && covkit::detail::parse_number(word.substr(2)))
+    word = covkit::detail::concat("-j=", word.substr(2));
   const std::size_t equals = word.find('=');
   COVKIT_ASSIGN(given_option found, match_option(tables, word.substr(0, equals)));
   const std::string_view label = found.known->value;

@@ -17,6 +17,7 @@
 #include <covkit/algorithm/component.hpp>
 #include <covkit/algorithm/marker_options.hpp>
 #include <covkit/core/diagnostics.hpp>
+#include <covkit/core/executor.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/source_provider.hpp>
 #include <covkit/model/category.hpp>
@@ -80,6 +81,9 @@ struct compare_options {
   /// The coverage before noise filters, if any ran. Code that they took out does not count as lacking data.
   std::optional<coverage> unfiltered = {};
   std::vector<component> components = {};
+  /// 0 is one per processor.
+  std::size_t threads = 1;
+  covkit::executor executor = {};
 };
 
 class comparison;

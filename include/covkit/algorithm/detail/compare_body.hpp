@@ -17,6 +17,7 @@
 #include <covkit/algorithm/detail/component_tally.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/algorithm/merge.hpp>
+#include <covkit/core/detail/parallel.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
 
 namespace covkit {
@@ -54,6 +55,26 @@ inline compared_file compare_file(const file_view& now, const file_view& base, c
   if (now.executed_only) file.counts = {};
   file.former_tests = former_tests_of(file, base, change);
   return file;
+}
+
+struct file_pair {
+  const file_view* now;
+  file_view base;
+  const file_patch* change;
+};
+
+inline std::vector<compared_file> compare_files(std::span<const file_pair> pairs, const compare_options& options) {
+  // Grouping functions is most of the work. The largest go first, so that no thread is left with one at the end.
+  std::vector<std::pair<std::size_t, std::size_t>> by_size(pairs.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) by_size[i] = {pairs[i].now->functions.size(), i};
+  std::sort(by_size.rbegin(), by_size.rend());
+  std::vector<compared_file> files(pairs.size());
+  const crew workers = crew(options.threads, options.executor).at_most(pairs.size());
+  parallel_for(pairs.size(), workers, [&](std::size_t turn, std::size_t) {
+    const file_pair& pair = pairs[by_size[turn].second];
+    files[by_size[turn].second] = compare_file(*pair.now, pair.base, *pair.change, options.root);
+  });
+  return files;
 }
 
 /// One record per source file, also where two tools spell its path in two ways.
@@ -189,13 +210,15 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
     if (file.tests != nullptr) compared.base_tests_ = file.tests->table;
   }
   differential::base_files bases(base, options.root);
+  std::vector<differential::file_pair> pairs;
   for (const file_view& file : compared.now_.files()) {
     const file_patch* const edited = scope.visit(file.path);
     const std::string_view old_path = edited ? std::string_view(edited->old_path) : file.path;
     const file_view before = old_path.empty() || file.executed_only ? file_view{} : bases.take(old_path);
     if (!options.patch) COVKIT_TRY(differential::check_same_source(file, before));
-    compared.add(differential::compare_file(file, before, edited ? *edited : untouched, options.root));
+    pairs.push_back({&file, before, edited ? edited : &untouched});
   }
+  for (compared_file& file : differential::compare_files(pairs, options)) compared.add(std::move(file));
   for (const file_patch& file : change.files) {
     if (file.new_path.empty()) bases.take(file.old_path);
   }

@@ -20,7 +20,7 @@ struct short_text {
   char* end;
 
   short_text& operator<<(std::string_view bytes) noexcept {
-    std::memcpy(end, bytes.data(), bytes.size());
+    if (!bytes.empty()) std::memcpy(end, bytes.data(), bytes.size());
     end += bytes.size();
     return *this;
   }

@@ -99,7 +99,9 @@ inline result<void> examine_patch(const std::vector<std::string>& inputs, const 
                           .markers = options.markers,
                           .marker_names = options.marker_names,
                           .changed_points_only = !has_base,
-                          .components = change.components};
+                          .components = change.components,
+                          .threads = options.threads,
+                          .executor = options.executor};
   const bool narrow = !has_base && !change.with_context && !change.whole;
   COVKIT_ASSIGN(const coverage now,
                 load_for_patch(inputs, *change.patch, narrow, options_for_inputs(options, inputs, change), against));
@@ -136,7 +138,11 @@ COVKIT_API result<findings> examine(const std::vector<std::string>& inputs, cons
   COVKIT_ASSIGN(found.data, load(inputs, detail::options_for_inputs(loading, inputs, change)));
   if (change.bases.empty() && !change.for_reports && (change.components.empty() || found.data.empty())) return found;
   if (found.data.empty()) return detail::nothing_left();
-  compare_options against{.root = change.root, .on_warning = loading.on_warning, .components = change.components};
+  compare_options against{.root = change.root,
+                          .on_warning = loading.on_warning,
+                          .components = change.components,
+                          .threads = options.threads,
+                          .executor = options.executor};
   if (!change.bases.empty()) {
     COVKIT_ASSIGN(against.base, load(change.bases, detail::options_for_base(loading, change)));
   }

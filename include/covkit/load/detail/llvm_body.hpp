@@ -130,6 +130,7 @@ class llvm_loader {
     for (const auto& each : by_test) all.insert(all.end(), each.second.begin(), each.second.end());
     const auto sum = covmap::resolver_access::measure(program, all, runner());
     if (!sum) return skip(sum.error());
+    if (!options_.keep_going) covmap::resolver_access::expect_repeats(program);
     tests_.emplace(context_, tests);
     for (const auto& each : sources_) tests_->expect(each.first);
     COVKIT_TRY(tests_->run(program, by_test, runner()));

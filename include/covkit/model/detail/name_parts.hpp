@@ -2,7 +2,9 @@
 // their stem. Overloads share it too, but differ in their signature within one instance.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -45,19 +47,27 @@ class symbol_cursor {
     failed_ = true;
   }
 
-  char peek(std::size_t ahead = 0) const noexcept { return ahead < rest_.size() ? rest_[ahead] : '\0'; }
-  std::string_view take(std::size_t size) noexcept {
+  [[gnu::always_inline]] char peek(std::size_t ahead = 0) const noexcept {
+    return ahead < rest_.size() ? rest_[ahead] : '\0';
+  }
+  [[gnu::always_inline]] std::string_view take(std::size_t size) noexcept {
     if (size > rest_.size()) fail();
-    const std::string_view taken = rest_.substr(0, size);
+    const std::string_view taken(rest_.data(), std::min(size, rest_.size()));
     rest_.remove_prefix(taken.size());
     return taken;
   }
-  char next() noexcept {
+  [[gnu::always_inline]] char next() noexcept {
     const char c = peek();
     take(1);
     return c;
   }
-  bool skip(std::string_view word) noexcept { return consume(rest_, word); }
+  /// Nearly every step tries several words of a byte or two, so this must be no call.
+  template <std::size_t Size>
+  [[gnu::always_inline]] bool skip(const char (&word)[Size]) noexcept {
+    if (rest_.size() < Size - 1 || std::memcmp(rest_.data(), word, Size - 1) != 0) return false;
+    rest_.remove_prefix(Size - 1);
+    return true;
+  }
   void skip_past(char last) noexcept { take(std::min(rest_.find(last), rest_.size()) + 1); }
 
   /// Both manglings close a list with "E".

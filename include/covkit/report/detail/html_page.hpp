@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <covkit/core/detail/json_text.hpp>
+#include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/xml_text.hpp>
 #include <covkit/report/detail/html_site.hpp>
 #include <covkit/report/detail/wording.hpp>
@@ -15,10 +17,26 @@
 
 namespace covkit::detail::reports {
 
-/// concat() onto the end of a page.
+template <class Part>
+std::size_t most_bytes_of(const Part& part) noexcept {
+  if constexpr (std::integral<Part>) {
+    return short_text::most_digits;
+  } else {
+    return std::string_view(part).size();
+  }
+}
+
+/// concat() onto the end of a page. The parts are joined first, since each append to a string is two calls.
 template <class... Parts>
-void append_all(std::string& out, const Parts&... parts) {
-  (append(out, parts), ...);
+[[gnu::flatten]] void append_all(std::string& out, const Parts&... parts) {
+  constexpr std::size_t room = 256;
+  const std::size_t most = (most_bytes_of(parts) + ...);
+  char joined[room];
+  const std::unique_ptr<char[]> large(most > room ? new char[most] : nullptr);
+  char* const start = large ? large.get() : joined;
+  short_text text{start};
+  (text << ... << parts);
+  out.append(start, static_cast<std::size_t>(text.end - start));
 }
 
 inline std::string url_segment(std::string_view name) {

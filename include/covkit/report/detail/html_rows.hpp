@@ -215,10 +215,12 @@ class row_writer {
   void put_row(std::uint32_t line) {
     put_removal(line);
     per_kind<point_run> here;
+    bool has_points = false;
     for_each_kind([&](auto kind) {
       if (kind.of(rest_).size() == 0 || line_of(kind.of(rest_).keys[0]) > line) return;  // The usual case.
       kind.of(rest_).take_while([line](const auto& key) { return line_of(key) < line; });
       kind.of(here) = kind.of(rest_).take_while([line](const auto& key) { return line_of(key) == line; });
+      has_points = true;
     });
     const tally branches = here.branches.ran();
     const tally conditions = here.conditions.ran();
@@ -231,9 +233,10 @@ class row_writer {
     const edit* const change = edit_at(line);
     const bool added = change != nullptr && line - change->new_line < change->added;
     const bool lacks_counts = starts_gap_in_data(line);
-    const std::string more_classes = concat(added ? " added" : "", stops_on(here, state, added, lacks_counts));
+    std::string more_classes = stops_on(here, state, added, lacks_counts);
+    if (added) more_classes = concat(" added", more_classes);
 
-    const std::string number = concat(line);
+    const std::string number = std::to_string(line);
     into_.line_width = std::max(into_.line_width, number.size());
     std::string& out = into_.start_row();
     append_all(out, "<div id=", place_.section, 'L', number);
@@ -242,9 +245,10 @@ class row_writer {
     append_all(out, "><a href=", place_.page, "#L", number, '>', number, "</a>");
     if (measured) put_count(out, here.lines);
     if (branches.found + conditions.found != 0) put_decisions(out, here, branches, conditions);
-    std::vector<tag> tags = tags_on(here);
+    std::vector<tag> tags = has_points ? tags_on(here) : std::vector<tag>();
     if (lacks_counts) tags.push_back({"no data", "warning"});
-    append_all(out, code_, html_of(tags), "\n</div>");
+    if (!tags.empty()) code_ += html_of(tags);
+    append_all(out, code_, "\n</div>");
   }
 
   const annotated_source& source_;

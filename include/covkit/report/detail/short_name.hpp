@@ -49,7 +49,8 @@ inline name_outline outline_of(std::string_view demangled) {
   name_outline found{{}, demangled};
   std::string& out = found.bare;
   for (std::string_view rest = demangled; !rest.empty() && !rest.starts_with(" [clone");) {
-    const std::size_t plain = std::min(rest.find_first_of(" <([:"), rest.size());
+    const auto is_mark = [](char c) { return c == ' ' || c == '<' || c == '(' || c == '[' || c == ':'; };
+    const auto plain = static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), is_mark) - rest.begin());
     const bool starts_word = out.empty() || out.back() == ':';
     if (const std::size_t length = starts_word ? operator_length(rest) : 0; length != 0) {
       out += rest.substr(0, length);

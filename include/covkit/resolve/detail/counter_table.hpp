@@ -39,6 +39,9 @@ struct table_layout {
   /// If it is that of a profile_block: its shape, and whether that has value sites.
   std::string shape = {};
   bool has_value_sites = false;
+  /// The sizes of that block's arrays.
+  std::size_t counter_count = 0;
+  std::size_t bitmap_size = 0;
 
   std::uint32_t find(std::uint64_t name_hash) const {
     const auto has_name = [&](std::size_t at) { return entries[at].name_hash == name_hash; };
@@ -62,6 +65,8 @@ inline result<std::shared_ptr<const table_layout>> layout_of(const profile_block
   const auto layout = std::make_shared<table_layout>();
   layout->shape = block.shape();
   layout->has_value_sites = from.has_value_sites;
+  layout->counter_count = block.arrays().counters.size();
+  layout->bitmap_size = block.arrays().bitmap.size();
   layout->entries.reserve(from.functions.size());
   for (const block_function& each : from.functions) {
     const bool has_bitmap = each.first_bitmap != block_function::absent;

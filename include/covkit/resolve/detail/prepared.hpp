@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -67,7 +68,12 @@ class on_demand {
 class layout_cache {
  public:
   result<std::shared_ptr<const table_layout>> get(std::size_t binary, const profile_block& block) const {
-    for (const auto& known : of(binary)) {
+    const std::vector<std::shared_ptr<const table_layout>> seen = of(binary);
+    if (expects_repeats_ && seen.size() == 1 && seen[0]->counter_count == block.arrays().counters.size() &&
+        seen[0]->bitmap_size == block.arrays().bitmap.size()) {
+      return seen[0];
+    }
+    for (const auto& known : seen) {
       if (block.compare(known->shape) != likeness::different) return known;
     }
     COVKIT_ASSIGN(std::shared_ptr<const table_layout> layout, layout_of(block));
@@ -78,6 +84,9 @@ class layout_cache {
     return layout;
   }
 
+  /// Each profile from now on has been here before. If all of a binary's had one layout, none is compared again.
+  void expect_repeats() const noexcept { expects_repeats_ = true; }
+
  private:
   static constexpr std::size_t most_per_binary = 4;
 
@@ -87,6 +96,7 @@ class layout_cache {
   }
 
   mutable std::mutex mutex_;
+  mutable std::atomic<bool> expects_repeats_{false};
   mutable std::map<std::size_t, std::vector<std::shared_ptr<const table_layout>>> layouts_;
 };
 

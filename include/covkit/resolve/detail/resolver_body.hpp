@@ -30,6 +30,8 @@ COVKIT_API result<llvm::measurement> resolver_access::measure(const llvm::resolv
   return wrap(std::move(counts));
 }
 
+COVKIT_API void resolver_access::expect_repeats(const llvm::resolver& of) { of.code_->layouts.expect_repeats(); }
+
 COVKIT_API result<solved_files> resolver_access::solve(const llvm::measurement& from,
                                                        const std::function<bool(std::string_view path)>& wanted,
                                                        const std::function<result<void>()>& go_on,

@@ -82,6 +82,8 @@ struct resolver_access {
                                                    const llvm::resolver_options& options, const runner& work);
   static COVKIT_API result<llvm::measurement> measure(const llvm::resolver& from, std::span<const lazy_input> profiles,
                                                       const runner& work);
+  /// Says that all further profiles have been measured before, which spares reading most of their bytes.
+  static COVKIT_API void expect_repeats(const llvm::resolver& of);
   /// `wanted` is asked once about each path. `go_on` is asked now and then, on any thread, and its error ends the work.
   static COVKIT_API result<solved_files> solve(const llvm::measurement& from,
                                                const std::function<bool(std::string_view path)>& wanted,
