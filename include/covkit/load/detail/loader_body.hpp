@@ -176,8 +176,10 @@ class loader {
     task.scope()->survey = survey_of(*format, from, file);
     const format_steps& steps = steps_of(*format);
     // With few inputs, only pieces keep all threads busy. With keep_going a file must fail as a whole.
-    if (steps.cut != nullptr && files_.size() < 2 * context_.threads() && !options_.keep_going) {
+    const std::size_t readers = std::min(context_.threads(), most_large_readers);
+    if (steps.cut != nullptr && files_.size() < 2 * readers && !options_.keep_going) {
       left_[index].pieces = steps.cut(task, file, context_.workers().at_most(context_.threads() / files_.size()));
+      if (context_.threads() > readers) file.release(file.bytes());  // A search for many seams touches most of it.
       if (!left_[index].pieces.empty()) return {};
     }
     if (context_.threads() <= most_large_readers || file.bytes().size() < large_input) {
