@@ -1,6 +1,7 @@
 // Reading the reports of other languages and tools. Each is a real sample whose files are repeated under other names,
 // to about 4 and 40 MB. Small files are the hard case, since the work for each file weighs most.
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -59,7 +60,7 @@ double heap_kilobytes(const std::string& text) {
   Reader from(text);
   std::size_t records = 0;
   for (auto file = from.next(); file && *file != nullptr; file = from.next()) {
-    if (records++ % 64 == 0) most = std::max(most, in_use());  // Asking walks the heap.
+    if (std::has_single_bit(++records)) most = std::max(most, in_use());  // Asking walks the heap.
   }
   return static_cast<double>(most - before) / 1000;
 }

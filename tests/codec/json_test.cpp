@@ -27,6 +27,36 @@ TEST_CASE("json: values of every kind can be skipped") {
   must(skipped(R"( {"a": [1, -2.5e+3, true, false, null, "]\"\\", {}, []], "": {"b": [[]]}} )"));
 }
 
+TEST_CASE("json: a row of numbers is checked wherever it meets the end of a word of eight bytes") {
+  const std::string padding(16, ' ');
+  for (std::string row = "[7"; row.size() < 20; row += row.size() % 3 == 0 ? ",1" : "2") {
+    CAPTURE(row);
+    for (const char* good : {"]", ",0]", ".5]", " ]", ",[1]]"}) must(skipped(row + good + padding));
+    for (const char* bad : {",]", ",,1]", "}", ":1]", "/]", "\xb1]"}) CHECK_FALSE(skipped(row + bad + padding + "]"));
+  }
+  must(skipped("[[],[1],[2,3],[null],[4]]" + padding));
+  CHECK_FALSE(skipped(R"({"a":[1],[2]})" + padding));
+  CHECK_FALSE(skipped("[,1]" + padding));
+  check_fails(skipped("[[[[[1,2]]]]]" + padding), error_code::limit, "nesting (4)");
+}
+
+TEST_CASE("json: a short cut takes all of its parts or nothing") {
+  std::uint8_t small = 0;
+  std::uint64_t large = 0;
+  bool flag = false;
+  const auto takes = [&](std::string_view text) {
+    detail::json_parser json(text, 4);
+    const bool taken = json.take_exactly("[", small, ",", large, ",", flag, "]");
+    CHECK(json.position() == (taken ? text.size() : 0));
+    return taken;
+  };
+  CHECK(takes("[255,999999999999999999,true]"));
+  CHECK((small == 255 && large == 999999999999999999 && flag));
+  for (const char* text : {"[256,1,true]", "[1,18446744073709551617,true]", "[1,,true]", "[1,1e3,true]", "[1,1,true"}) {
+    CHECK_FALSE(takes(text));
+  }
+}
+
 TEST_CASE("json: escapes become UTF-8, and other bytes stay") {
   CHECK(must(string_in(R"("a\"\\\/\b\f\n\r\t\\")")) == "a\"\\/\b\f\n\r\t\\");
   CHECK(must(string_in(R"("\u0041\u00e9\u20AC\ud83d\ude00z")")) == "A\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80z");

@@ -1,4 +1,7 @@
 // The readers of Go, JaCoCo, Istanbul, llvm-cov, gcovr and coverage.py, and the writers of other tools' JSON.
+#include <algorithm>
+#include <array>
+
 #include <covkit/format/codecov/writer.hpp>
 #include <covkit/format/coveragepy/reader.hpp>
 #include <covkit/format/coveralls/writer.hpp>
@@ -52,6 +55,11 @@ TEST_CASE("go: copies of a block are combined first, and then a line takes the l
   CHECK(lines(must(read<go::reader>("mode: set\r\n" + blocks + "mode: set\n" + blocks))) == "1=1 2=1 3=1 4=1 1=0 ");
   CHECK(figures(must(read<go::reader>("mode: atomic\n" + blocks))) == "4/5 0/0 0/0 2/3");
   CHECK(must(read<go::reader>("mode: set\nC:\\m\\a.go:1.1,1.2 1 1")).files()[0].path == "C:\\m\\a.go");
+}
+
+TEST_CASE("go: a block that ends at the start of a line does not touch it") {
+  CHECK(lines(must(read<go::reader>("mode: count\na.go:4.2,6.1 2 7\na.go:7.3,8.1 1 5\na.go:8.2,8.9 1 0\n"))) ==
+        "4=7 5=7 7=5 8=0 ");
 }
 
 TEST_CASE("go: a bad profile is refused with its line") {
@@ -120,6 +128,23 @@ TEST_CASE("llvm-json: lines are those of the lcov export, and regions and branch
               error_code::unsupported, "-summary-only");
 }
 
+TEST_CASE("llvm-json: instances add up, whether a file has few or thousands") {
+  for (const std::uint64_t copies : {2U, 3000U}) {
+    std::string functions;
+    for (std::uint64_t i = 0; i < copies; ++i) {
+      functions +=
+          concat(i == 0 ? "" : ",", R"({"name":"f)", i, R"(","count":1,"filenames":["a.c"],"regions":)",
+                 "[[300,1,70000,200,5000000000,0,0,0],[2,3,2,9,0,0,0,0]],", R"("branches":[[301,5,301,9,7,0,0,0,4]]})");
+    }
+    const coverage data = must(read<llvm_json::reader>(
+        concat(R"({"data":[{"files":[{"filename":"a.c","segments":[]}],"functions":[)", functions, "]}]}")));
+    const file_view& file = data.files()[0];
+    CHECK(std::ranges::equal(file.regions.keys, std::array{code_region{2, 3, 2, 9}, code_region{300, 1, 70000, 200}}));
+    CHECK(std::ranges::equal(file.regions.counts, std::array<std::uint64_t, 2>{0, copies * 5'000'000'000}));
+    CHECK(std::ranges::equal(file.branches.counts, std::array<std::uint64_t, 2>{copies * 7, 0}));
+  }
+}
+
 TEST_CASE("llvm-json: the side that while (true) or while (false) cannot take is in no total, as in llvm-cov's") {
   warning_list heard;
   const coverage data = must(read<llvm_json::reader>(sample("llvm-json/constants.json"), heard.handler()));
@@ -144,6 +169,13 @@ TEST_CASE("gcovr: totals are those of its summary, and what it excluded is left 
   CHECK(file.branches.keys[0] == branch{3, 0, 1, branch_kind::exception});
   CHECK(file.functions.keys[0] == function{"f", 3, 4, side::unknown, 5});
   CHECK(summarize(file).conditions == tally{4, 3});
+}
+
+TEST_CASE("gcovr: two decisions of one line count apart, as in its totals") {
+  const coverage data = must(read<gcovr::reader>(R"({"files":[{"file":"a.c","lines":[{"line_number":3,"count":2,
+      "conditions":[{"count":2,"not_covered_true":[],"not_covered_false":[0]},
+                    {"count":2,"not_covered_true":[],"not_covered_false":[]}]}]}]})"));
+  CHECK(summarize(data.files()[0]).conditions == tally{4, 3});
 }
 
 TEST_CASE("coverage.py: contexts are test names, and totals are still those of its summary") {
@@ -187,6 +219,30 @@ TEST_CASE("other tools' reports: one that is cut is truncated, and a filter is a
   check_cuts_and_skips<llvm_json::reader>("llvm-json/instances.json");
   check_cuts_and_skips<gcovr::reader>("gcovr/coverage.json");
   check_cuts_and_skips<coveragepy::reader>("coveragepy/coverage.json");
+}
+
+/// The readers have short cuts for text as its tool writes it, which a blank turns off.
+template <class Reader>
+void check_blanks(std::string_view name, char before) {
+  CAPTURE(name);
+  const std::string text = sample(name);
+  std::string spaced;
+  for (const char c : text) spaced += c == before ? concat(' ', c) : concat(c);
+  const coverage plain = must(read<Reader>(text));
+  const coverage other = must(read<Reader>(spaced));
+  CHECK(points(other) == points(plain));
+  REQUIRE(other.files().size() == plain.files().size());
+  for (std::size_t i = 0; i < plain.files().size(); ++i) {
+    CHECK(std::ranges::equal(other.files()[i].regions.keys, plain.files()[i].regions.keys));
+    CHECK(std::ranges::equal(other.files()[i].regions.counts, plain.files()[i].regions.counts));
+  }
+}
+
+TEST_CASE("other tools' reports: blanks between the tokens change nothing") {
+  check_blanks<go::reader>("go/cover.out", '\n');
+  check_blanks<jacoco::reader>("jacoco/jacoco.xml", '=');
+  check_blanks<istanbul::reader>("istanbul/coverage-final.json", '}');
+  check_blanks<llvm_json::reader>("llvm-json/instances.json", ']');
 }
 
 TEST_CASE("llvm-json: what is written reads back with the same lines and totals") {

@@ -35,7 +35,7 @@ foreach(header IN LISTS headers)
     if(NOT included_layer STREQUAL layer AND NOT included_layer IN_LIST below_${layer})
       message(SEND_ERROR "${header} includes ${included}, which is not below it")
     elseif(format AND included_format AND NOT format STREQUAL included_format
-           AND NOT "${format} ${included_format}" STREQUAL "format/hip format/llvm")
+           AND NOT "${format} ${included_format}" MATCHES "^(format/hip format/llvm|format/gcovr format/gcov)$")
       message(SEND_ERROR "${header} includes ${included}, which is another format")
     endif()
   endforeach()

@@ -15,6 +15,7 @@
 #include <string_view>
 #include <utility>
 
+#include <covkit/codec/exact_text.hpp>
 #include <covkit/core/detail/bytes.hpp>
 #include <covkit/core/detail/code_point.hpp>
 #include <covkit/core/detail/string_arena.hpp>
@@ -22,6 +23,24 @@
 #include <covkit/core/diagnostics.hpp>
 
 namespace covkit::detail {
+
+/// The name of a member, or nothing. It is cheaper to return and to compare than an optional string_view.
+class json_key {
+ public:
+  json_key() = default;
+  explicit json_key(std::string_view name) noexcept : name_(name) {}
+
+  explicit operator bool() const noexcept { return name_.data() != nullptr; }
+  std::string_view operator*() const noexcept { return name_; }
+
+  template <std::size_t Size>
+  [[gnu::always_inline]] bool operator==(const char (&literal)[Size]) const noexcept {
+    return is_text(name_, {literal, Size - 1});
+  }
+
+ private:
+  std::string_view name_;
+};
 
 class json_parser {
  public:
@@ -31,7 +50,7 @@ class json_parser {
   bool at_end() noexcept { return peek() == '\0' && at_ == text_.size(); }
 
   /// Whether the next value starts with this byte.
-  bool next_is(char first) noexcept { return peek() == first; }
+  [[gnu::always_inline]] bool next_is(char first) noexcept { return peek() == first; }
 
   /// For coming back to a value that was skipped.
   std::size_t position() const noexcept { return at_; }
@@ -40,30 +59,32 @@ class json_parser {
     opened_ = false;
   }
 
-  void open_object() { open('{', "an object"); }
-  void open_array() { open('[', "an array"); }
+  [[gnu::always_inline]] void open_object() { open('{', "an object"); }
+  [[gnu::always_inline]] void open_array() { open('[', "an array"); }
 
   /// The next member's name, or nothing once the object is closed. The caller then reads or skips the value.
-  std::optional<std::string_view> next_key() {
-    if (!next_in('}')) return std::nullopt;
-    const std::string_view key = string();
-    if (take(':')) return key;
+  [[gnu::noinline]] json_key next_key() {
+    if (!next_in('}')) return {};
+    const std::string_view key = take_string();
+    if (take(':')) return json_key(key);
     expected("\":\"");
-    return std::nullopt;
+    return {};
   }
 
   /// Whether the array has another item, which the caller then reads or skips.
   [[gnu::always_inline]] bool next_item() { return next_in(']'); }
 
   /// Valid as long as the parser and the text.
-  std::string_view string() {
-    if (!take('"')) {
-      expected("a string");
-      return {};
-    }
-    bool has_escapes = false;
-    const std::string_view raw = string_body(has_escapes);
-    return has_escapes ? unescape(raw) : raw;
+  std::string_view string() { return take_string(); }
+
+  /// A short cut for a whole value as its tool writes it, with the parts of detail::take_exactly(). If this is false,
+  /// nothing was read.
+  template <class... Parts>
+  [[gnu::always_inline]] bool take_exactly(Parts&... parts) noexcept {
+    std::string_view rest(text_.data() + at_, text_.size() - at_);
+    if (!detail::take_exactly(rest, parts...)) return false;
+    at_ = text_.size() - rest.size();
+    return true;
   }
 
   /// Ends the life of the strings that had escapes, so that their memory does not grow with the text.
@@ -98,13 +119,14 @@ class json_parser {
     closers_.clear();
     char closer = '\0';
     do {
-      if (const char first = peek(); first == '{' || first == '[') {
+      if (const char first = peek(); first != '{' && first != '[') {
+        skip_scalar();
+      } else if (closers_.size() >= deepest_) {
+        return fail(past_limit("the depth of the JSON", "nesting", deepest_));
+      } else if (first == '{' || !skip_rows(closer == ']')) {
         ++at_;
         opened_ = true;
         closers_.push_back(std::exchange(closer, first == '{' ? '}' : ']'));
-        if (closers_.size() > deepest_) return fail(past_limit("the depth of the JSON", "nesting", deepest_));
-      } else {
-        skip_scalar();
       }
       while (closer != '\0' && !next_in(closer)) {
         closer = closers_.back();
@@ -210,7 +232,7 @@ class json_parser {
     return zeros < 0 ? std::string() : digits.append(static_cast<std::size_t>(zeros), '0');
   }
 
-  void open(char bracket, std::string_view what) {
+  [[gnu::always_inline]] void open(char bracket, std::string_view what) {
     if (!take(bracket)) expected(what);
     opened_ = true;
   }
@@ -228,29 +250,78 @@ class json_parser {
     return next == ',';
   }
 
+  static constexpr std::uint64_t ones = 0x0101010101010101;
+  static constexpr std::uint64_t tops = ones << 7;
+
+  /// The top bit of each byte that is one of the `count` characters from `first` on, whose codes differ in low bits
+  /// only.
+  [[gnu::always_inline]] static std::uint64_t bytes_among(std::uint64_t word, char first, unsigned count = 1) noexcept {
+    const std::uint64_t distances = word ^ ones * static_cast<unsigned char>(first);
+    return ~(((distances & ~tops) + ones * (0x80 - count)) | distances) & tops;
+  }
+
+  [[gnu::always_inline]] static unsigned first_marked(std::uint64_t marks) noexcept {
+    return static_cast<unsigned>(std::countr_zero(marks)) / 8;
+  }
+
+  /// Just after the array such as [4,19,10] that opens at `start`. It is 0 if the array holds anything else.
+  [[gnu::always_inline]] std::size_t row_end(std::size_t start) const noexcept {
+    std::uint64_t needs_digit = 0x80;  // The bytes after the bracket or a comma.
+    for (std::size_t from = start + 1; from + 8 <= text_.size(); from += 8) {
+      const auto word = load_word<std::uint64_t>(text_.data() + from);
+      const std::uint64_t commas = bytes_among(word, ',');
+      needs_digit |= commas << 8;
+      const std::uint64_t stops = ~bytes_among(word, '0', 10) & (~commas | needs_digit) & tops;
+      if (stops != 0) {
+        const unsigned stop = first_marked(stops);
+        return text_[from + stop] == ']' && (needs_digit >> 8 * stop & 0x80) == 0 ? from + stop + 1 : 0;
+      }
+      needs_digit = commas >> 56;
+    }
+    return 0;
+  }
+
+  /// Passes over such an array, and if `in_array` over those that follow it. They are most of llvm-cov's export.
+  [[gnu::always_inline]] bool skip_rows(bool in_array) noexcept {
+    const std::size_t start = at_;
+    for (std::size_t end = row_end(start); end != 0; end = row_end(end + 1)) {
+      at_ = end;
+      if (!in_array || end + 2 > text_.size() || text_[end] != ',' || text_[end + 1] != '[') break;
+    }
+    return at_ != start;
+  }
+
   /// The first quote or backslash from `from` on, or the end. Most strings are too short for memchr() to pay.
-  std::size_t find_mark(std::size_t from) const noexcept {
-    constexpr std::uint64_t ones = 0x0101010101010101;
+  [[gnu::always_inline]] std::size_t find_mark(std::size_t from) const noexcept {
     for (; from + 8 <= text_.size(); from += 8) {
       const auto word = load_word<std::uint64_t>(text_.data() + from);
-      // The lowest byte that is zero gets its top bit set.
-      const auto zeros = [](std::uint64_t bytes) { return (bytes - ones) & ~bytes & ones << 7; };
-      const std::uint64_t marks = zeros(word ^ ones * '"') | zeros(word ^ ones * '\\');
-      if (marks != 0) return from + static_cast<unsigned>(std::countr_zero(marks)) / 8;
+      const std::uint64_t marks = bytes_among(word, '"') | bytes_among(word, '\\');
+      if (marks != 0) return from + first_marked(marks);
     }
     while (from < text_.size() && text_[from] != '"' && text_[from] != '\\') ++from;
     return from;
   }
 
+  [[gnu::always_inline]] std::string_view take_string() {
+    if (!take('"')) {
+      expected("a string");
+      return {};
+    }
+    const std::size_t start = at_;
+    const std::size_t end = find_mark(start);
+    if (end == text_.size() || text_[end] != '"') return unescape(string_body());
+    at_ = end + 1;
+    return {text_.data() + start, end - start};
+  }
+
   /// Up to the closing quote, which is consumed too.
-  std::string_view string_body(bool& has_escapes) {
+  std::string_view string_body() {
     const std::size_t start = at_;
     for (std::size_t end = find_mark(start); end < text_.size(); end = find_mark(end + 2)) {
       if (text_[end] == '"') {
         at_ = end + 1;
         return {text_.data() + start, end - start};
       }
-      has_escapes = true;
     }
     at_ = text_.size();
     expected("the end of a string");
@@ -264,13 +335,15 @@ class json_parser {
   }
 
   [[gnu::always_inline]] void skip_scalar() {
-    if (bool has_escapes = false; take('"')) {
-      string_body(has_escapes);
+    if (take('"')) {
+      string_body();
       return;
     }
     const std::string_view token = peek_word();
     const bool number = !token.empty() && (is_digit(token.front()) || token.front() == '-') && is_digit(token.back());
-    if (!number && token != "true" && token != "false" && token != "null") return expected("a value");
+    if (!number && !is_text(token, "true") && !is_text(token, "false") && !is_text(token, "null")) {
+      return expected("a value");
+    }
     at_ += token.size();
   }
 

@@ -20,7 +20,7 @@ class json_report : public json_parser {
   result<void> status() const { return check(options_.name); }
 
   /// Passes over the next value if it is null.
-  bool take_null() {
+  [[gnu::always_inline]] bool take_null() {
     if (!next_is('n')) return false;
     skip();
     return true;
@@ -29,7 +29,7 @@ class json_report : public json_parser {
   /// Moves to the value of a later member of the open object. Fails if there is none.
   void find_member(std::string_view name, std::string_view of_what) {
     for (; const auto key = next_key(); skip()) {
-      if (key == name) return;
+      if (*key == name) return;
     }
     lacks(concat(of_what, " with \"", name, '"'));
   }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/codec/exact_text.hpp>
 #include <covkit/core/detail/code_point.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/core/diagnostics.hpp>
@@ -40,7 +42,9 @@ class xml_parser {
         literal_ = false;
         if (!open_.empty()) return xml_event::text;
         if (!trim(text_).empty()) return unexpected("an element", trim(text_));
-      } else if (consume(rest_, "</")) {
+      } else if (rest_.size() > 1 && is_letter(rest_[1])) {
+        return read_start_tag();
+      } else if (take_exactly(rest_, "</")) {
         return read_end_tag();
       } else if (consume(rest_, "<?")) {
         COVKIT_TRY(take_through("?>"));
@@ -58,23 +62,35 @@ class xml_parser {
     }
   }
 
+  /// A short cut for a whole element such as <a b="1"/>, with the parts of take_exactly(). It gives no events. If this
+  /// is false, nothing was read.
+  template <class... Parts>
+  [[gnu::always_inline]] bool take_element(Parts&... parts) noexcept {
+    if (closes_itself_ || open_.empty() || open_.size() >= nesting_) return false;
+    event_ = rest_.data();
+    return take_exactly(rest_, parts...);
+  }
+
   /// The element that just started or ended.
   std::string_view name() const noexcept { return name_; }
+  [[gnu::always_inline]] bool is_named(std::string_view name) const noexcept { return is_text(name_, name); }
   /// How much of the text has not been read.
   std::size_t unread() const noexcept { return rest_.size(); }
   /// How many elements are open.
   std::size_t depth() const noexcept { return open_.size(); }
 
   /// An attribute of the element that just started, as it is written.
-  std::optional<std::string_view> raw_attribute(std::string_view name) const noexcept {
+  [[gnu::always_inline]] std::optional<std::string_view> raw_attribute(std::string_view name) const noexcept {
     for (const auto& attribute : attributes_) {
-      if (attribute.first == name) return attribute.second;
+      if (is_text(attribute.first, name)) return attribute.second;
     }
     return std::nullopt;
   }
 
   /// With references resolved. Empty if it is absent.
-  result<std::string> attribute(std::string_view name) { return decode(raw_attribute(name).value_or(""), true); }
+  [[gnu::always_inline]] result<std::string> attribute(std::string_view name) {
+    return decode(raw_attribute(name).value_or(""), true);
+  }
   result<std::string> text() { return literal_ ? result<std::string>(std::string(text_)) : decode(text_, false); }
 
   /// Where the last event began. Lines are counted on demand, each once.
@@ -88,17 +104,32 @@ class xml_parser {
   }
 
  private:
-  std::string_view take(std::size_t size) noexcept { return std::exchange(rest_, rest_.substr(size)).substr(0, size); }
+  [[gnu::always_inline]] std::string_view take(std::size_t size) noexcept {
+    const std::string_view taken(rest_.data(), size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
 
   void skip_blanks() noexcept {
     while (!rest_.empty() && is_blank(rest_.front())) rest_.remove_prefix(1);
   }
 
-  std::string_view take_name() noexcept {
-    const auto in_name = [](char c) {
-      return is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == ':' || c == '.' || (c & 0x80) != 0;
-    };
-    return take(static_cast<std::size_t>(std::find_if_not(rest_.begin(), rest_.end(), in_name) - rest_.begin()));
+  static constexpr std::array<bool, 256> in_name = [] {
+    std::array<bool, 256> table = {};
+    for (std::size_t i = 0; i < table.size(); ++i) {
+      const auto c = static_cast<char>(i);
+      table[i] = is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == ':' || c == '.' || i >= 0x80;
+    }
+    return table;
+  }();
+
+  [[gnu::always_inline]] static const char* name_end(const char* at, const char* end) noexcept {
+    while (at != end && in_name[static_cast<unsigned char>(*at)]) ++at;
+    return at;
+  }
+
+  [[gnu::always_inline]] std::string_view take_name() noexcept {
+    return take(static_cast<std::size_t>(name_end(rest_.data(), rest_.data() + rest_.size()) - rest_.data()));
   }
 
   error truncated(std::string_view expected) {
@@ -149,29 +180,32 @@ class xml_parser {
     if (open_.size() >= nesting_) return past_limit("the depth of XML elements", "nesting", nesting_, where());
     attributes_.clear();
     for (;;) {
+      take_plain_attributes();
       skip_blanks();
-      closes_itself_ = consume(rest_, "/>");
-      if (closes_itself_ || consume(rest_, ">")) break;
-      if (!take_plain_attribute()) COVKIT_TRY(read_attribute());
+      closes_itself_ = take_exactly(rest_, "/>");
+      if (closes_itself_ || take_exactly(rest_, ">")) break;
+      COVKIT_TRY(read_attribute());
     }
     open_.push_back(name_);
     has_root_ = true;
     return xml_event::start;
   }
 
-  /// For `name="value"`, which is nearly all that a report is made of.
-  bool take_plain_attribute() {
-    const char* const start = rest_.data();
-    const char* const end = start + rest_.size();
-    const char* equals = start;
-    while (equals != end && is_letter(*equals)) ++equals;
-    if (equals == start || end - equals < 2 || equals[0] != '=' || equals[1] != '"') return false;
-    const char* quote = equals + 2;
-    while (quote != end && *quote != '"') ++quote;
-    if (quote == end) return false;
-    attributes_.emplace_back() = {{start, equals}, {equals + 2, quote}};
-    rest_ = {quote + 1, end};
-    return true;
+  /// For ` name="value"`, which is nearly all that a report is made of.
+  [[gnu::flatten]] void take_plain_attributes() {
+    const char* at = rest_.data();
+    const char* const end = at + rest_.size();
+    while (at != end && *at == ' ') {
+      const char* const start = at + 1;
+      const char* const equals = name_end(start, end);
+      if (equals == start || end - equals < 2 || equals[0] != '=' || equals[1] != '"') break;
+      const char* quote = equals + 2;
+      while (quote != end && *quote != '"') ++quote;
+      if (quote == end) break;
+      attributes_.emplace_back() = {{start, equals}, {equals + 2, quote}};
+      at = quote + 1;
+    }
+    rest_ = {at, end};
   }
 
   result<void> read_attribute() {
@@ -188,7 +222,7 @@ class xml_parser {
   result<xml_event> read_end_tag() {
     const std::string_view name = take_name();
     skip_blanks();
-    if (!consume(rest_, ">")) return bad_tag("the end of the tag");
+    if (!take_exactly(rest_, ">")) return bad_tag("the end of the tag");
     if (open_.empty() || name != open_.back()) {
       return unexpected(open_.empty() ? "no end tag" : concat("</", open_.back(), '>'), concat("</", name, '>'));
     }

@@ -13,10 +13,9 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/codec/json.hpp>
 #include <covkit/core/detail/path.hpp>
 #include <covkit/core/stream.hpp>
-#include <covkit/format/gcov/detail/points.hpp>
+#include <covkit/format/gcov/detail/json_points.hpp>
 #include <covkit/format/gcov/options.hpp>
 
 namespace covkit::gcov {
@@ -24,9 +23,7 @@ namespace covkit::gcov {
 class json_reader {
  public:
   explicit json_reader(std::string_view text, read_options options = {}, reader_options how = {})
-      : json_(text, options.limits.nesting), options_(std::move(options)), how_(std::move(how)) {
-    json_.seek(text.size() - detail::without_bom(text).size());
-  }
+      : json_(text, std::move(options)), how_(std::move(how)) {}
   template <std::same_as<std::string> Temporary>
   explicit json_reader(Temporary&&, read_options = {}, reader_options = {}) = delete;
 
@@ -38,10 +35,10 @@ class json_reader {
   result<const file_view*> next_if(const detail::gcov::path_filter& wanted) {
     while (next_entry()) {
       if (!read_file(wanted)) continue;
-      COVKIT_ASSIGN(const file_view* file, builder_.finish(options_.on_warning));
+      COVKIT_ASSIGN(const file_view* file, builder_.finish(json_.options().on_warning));
       if (!file->empty()) return file;
     }
-    COVKIT_TRY(json_.check(options_.name));
+    COVKIT_TRY(json_.status());
     return nullptr;
   }
 
@@ -82,7 +79,7 @@ class json_reader {
         json_.skip();
       }
     }
-    if (!files || !from_gcov) return lacks("the JSON of gcov, with \"gcc_version\" and \"files\"");
+    if (!files || !from_gcov) return json_.lacks("the JSON of gcov, with \"gcc_version\" and \"files\"");
     document_end_ = json_.position();
     json_.seek(*files);
     json_.open_array();
@@ -90,9 +87,9 @@ class json_reader {
 
   void check_version(std::string_view version) const {
     if (version == "1" || version == "2" || !json_.ok()) return;
-    detail::warn(options_.on_warning, warning_kind::newer_version,
+    detail::warn(json_.options().on_warning, warning_kind::newer_version,
                  detail::concat("covkit does not know format_version ", detail::excerpt(version), "; read as 2"),
-                 {options_.name});
+                 {json_.options().name});
   }
 
   /// Returns whether the builder now holds a wanted file.
@@ -111,7 +108,7 @@ class json_reader {
         json_.skip();
       }
     }
-    if (!keep) lacks("a source file with \"file\"");
+    if (!keep) json_.lacks("a source file with \"file\"");
     detail::builder_access::about(builder_).path = path_;
     return json_.ok() && *keep;
   }
@@ -134,7 +131,7 @@ class json_reader {
         json_.skip();
       }
     }
-    if (found.name.empty() || !calls) return lacks("a function with \"name\" and \"execution_count\"");
+    if (found.name.empty() || !calls) return json_.lacks("a function with \"name\" and \"execution_count\"");
     builder_.add(found, *calls);
   }
 
@@ -160,7 +157,7 @@ class json_reader {
         json_.skip();
       }
     }
-    if (!number || !count) return lacks("a line with \"line_number\" and \"count\"");
+    if (!number || !count) return json_.lacks("a line with \"line_number\" and \"count\"");
     add_line(*number, *count, *count != 0 || !unexecuted);
   }
 
@@ -178,57 +175,28 @@ class json_reader {
 
   void read_branch() {
     arc& found = arcs_.emplace_back();
-    for (json_.open_object(); const auto key = json_.next_key();) {
-      if (key == "count") {
-        found.count = read_count();
-      } else if (key == "throw" || key == "fallthrough") {
-        const branch_kind kind = key == "throw" ? branch_kind::exception : branch_kind::fallthrough;
-        if (json_.boolean()) found.kind = std::max(found.kind, kind);
-      } else {
-        json_.skip();
-      }
-    }
+    found.kind = detail::gcov::read_branch_kind(json_, [&](detail::json_key key) {
+      if (key != "count") return json_.skip();
+      found.count = read_count();
+    });
   }
 
   void read_decision() {
-    detail::gcov::decision_outcome& found = decisions_.emplace_back();
-    for (json_.open_object(); const auto key = json_.next_key();) {
-      if (key == "count") {
-        found.terms = read_below(2 * detail::gcov::most_terms + 1) / 2;
-      } else if (key == "not_covered_true" || key == "not_covered_false") {
-        std::uint64_t& missed = key == "not_covered_true" ? found.when_true : found.when_false;
-        for (json_.open_array(); json_.next_item();) missed |= std::uint64_t{1} << read_below(detail::gcov::most_terms);
-      } else {
-        json_.skip();
-      }
-    }
-    found = {found.terms, ~found.when_true, ~found.when_false};
-  }
-
-  std::uint32_t read_below(std::uint32_t end) {
-    const auto number = json_.integer<std::uint32_t>();
-    if (number >= end) lacks("a decision of at most 64 conditions");
-    return number < end ? number : 0;
+    decisions_.push_back(detail::gcov::read_decision(json_, [this](detail::json_key) { json_.skip(); }));
   }
 
   std::uint64_t read_count() {
     if (may_round_ && json_.has_exponent()) {
       may_round_ = false;
-      detail::warn(options_.on_warning, warning_kind::inexact_count,
-                   "gcov 9 rounds counts of a million or more to six digits; the .gcda files have the exact ones",
-                   {options_.name, 0, json_.position()});
+      json_.note(warning_kind::inexact_count,
+                 "gcov 9 rounds counts of a million or more to six digits; the .gcda files have the exact ones");
     }
     const auto count = json_.integer<std::int64_t>();
-    if (count < 0) detail::gcov::warn_negative(options_.on_warning, {options_.name, 0, json_.position()});
+    if (count < 0) detail::gcov::warn_negative(json_.options().on_warning, {json_.options().name, 0, json_.position()});
     return static_cast<std::uint64_t>(std::max<std::int64_t>(count, 0));
   }
 
-  void lacks(std::string_view what) {
-    json_.fail({error_code::malformed, detail::concat("expected ", what, " to end here")});
-  }
-
-  detail::json_parser json_;
-  read_options options_;
+  detail::json_report json_;
   reader_options how_;
   bool any_document_ = false;
   bool may_round_ = false;                   // Cleared once the warning is given.

@@ -35,9 +35,12 @@ inline void sort_points(std::vector<point>& points) {
 /// The index of a point is its rank among those of its extent, times this. The bits below are the caller's.
 inline constexpr std::uint32_t rank_step = 16;
 
-inline void add_point(std::vector<point>& to, code_region extent, std::uint32_t bits, std::uint64_t count) {
-  extent.index = static_cast<std::uint32_t>(to.size()) * rank_step | bits;
-  to.push_back({extent, count});
+inline void add_point(std::vector<point>& to, const code_region& extent, std::uint32_t bits, std::uint64_t count) {
+  // Filled in place, since copying a point whose index was just stored stalls the processor.
+  point& added = to.emplace_back();
+  added.extent = extent;
+  added.extent.index = static_cast<std::uint32_t>(to.size() - 1) * rank_step | bits;
+  added.count = count;
 }
 
 /// Sorts, and ranks the points of each extent from 0, in the order of their ranks so far.
@@ -54,9 +57,10 @@ inline void rank_points(std::vector<point>& points) {
 class instance_sum {
  public:
   /// The points are ranked. `hits` is scratch memory.
-  void add(const std::vector<point>& instance, std::vector<code_region>& hits) {
+  [[gnu::flatten]] void add(const std::vector<point>& instance, std::vector<code_region>& hits) {
     bool same_keys = instance.size() == sum_.size();
     hits.clear();
+    hits.reserve(instance.size());
     for (std::size_t i = 0; i < instance.size(); ++i) {
       same_keys = same_keys && instance[i].extent == sum_.keys[i];
       if (instance[i].count != 0) hits.push_back(instance[i].extent);
@@ -83,6 +87,9 @@ class instance_sum {
     fold();
   }
 
+  /// The most points that finish() appends.
+  std::size_t size() const noexcept { return sum_.size(); }
+
   /// Appends the function's points, with ranks that go on from those of `into`.
   void finish(std::vector<point>& into) const {
     if (sum_.size() == folded_size_) return append_folded(into);
@@ -102,13 +109,13 @@ class instance_sum {
     }
   }
 
-  void fold() {
+  [[gnu::noinline]] void fold() {
     stray_points<code_region> strays;
     sum_.sort_and_fold(strays);
     folded_size_ = sum_.size();
   }
 
-  void append_folded(std::vector<point>& into) const {
+  [[gnu::flatten]] void append_folded(std::vector<point>& into) const {
     std::size_t misses = most_found_ - best_hits_.size();
     // Where instances differ in their points, those that ran in none are the first to count as missed.
     const auto never_ran = static_cast<std::size_t>(std::count(sum_.counts.begin(), sum_.counts.end(), 0U));
@@ -152,10 +159,15 @@ class function_sums {
   std::vector<point> points() const {
     std::vector<const function_sum*> order;
     order.reserve(functions_.size());
-    for (const function_sum& each : functions_) order.push_back(&each);
+    std::size_t size = 0;
+    for (const function_sum& each : functions_) {
+      order.push_back(&each);
+      size += each.sum.size();
+    }
     std::sort(order.data(), order.data() + order.size(),
               [](const auto* a, const auto* b) { return a->start < b->start; });
     std::vector<point> all;
+    all.reserve(size);
     for (const function_sum* each : order) each->sum.finish(all);
     rank_points(all);
     return all;

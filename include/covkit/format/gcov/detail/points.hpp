@@ -37,10 +37,12 @@ inline std::string_view term_name(std::uint32_t index) noexcept {
   return std::string_view(&digits[std::size_t{2} * index], 2).substr(index < 10 ? 1 : 0);
 }
 
-inline void add_conditions(file_builder& to, std::uint32_t line, const decision_outcome& outcome) {
+/// The indexes start at `first`.
+inline void add_conditions(file_builder& to, std::uint32_t line, const decision_outcome& outcome,
+                           std::uint32_t first = 0) {
   for (std::uint32_t i = 0; i < outcome.terms; ++i) {
-    to.add(condition{line, outcome.terms, i, true, false, term_name(i)}, (outcome.when_true >> i) & 1U);
-    to.add(condition{line, outcome.terms, i, false, false, term_name(i)}, (outcome.when_false >> i) & 1U);
+    to.add(condition{line, outcome.terms, first + i, true, false, term_name(i)}, (outcome.when_true >> i) & 1U);
+    to.add(condition{line, outcome.terms, first + i, false, false, term_name(i)}, (outcome.when_false >> i) & 1U);
   }
 }
 

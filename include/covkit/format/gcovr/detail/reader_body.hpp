@@ -1,7 +1,7 @@
 // The definitions for reader.hpp.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,6 +12,7 @@
 
 #include <covkit/codec/json_report.hpp>
 #include <covkit/core/detail/path.hpp>
+#include <covkit/format/gcov/detail/json_points.hpp>
 #include <covkit/format/gcovr/reader.hpp>
 #include <covkit/model/detail/namesakes.hpp>
 #include <covkit/model/file_builder.hpp>
@@ -37,20 +38,9 @@ class parser final : public report_parser {
   }
 
  private:
-  /// GCC keeps a decision's outcomes in one word.
-  static constexpr std::uint32_t most_terms = 64;
-
   struct arc {
     std::uint64_t count = 0;
     branch_kind kind = branch_kind::plain;
-    bool excluded = false;
-  };
-
-  /// Bit i is set if term i was not shown to decide the outcome.
-  struct decision {
-    std::uint32_t terms = 0;
-    std::uint64_t missed_true = 0;
-    std::uint64_t missed_false = 0;
     bool excluded = false;
   };
 
@@ -96,10 +86,8 @@ class parser final : public report_parser {
         for (json_.open_array(); json_.next_item();) read_branch();
       } else if (key == "conditions") {
         for (json_.open_array(); json_.next_item();) read_decision();
-      } else if (key == "gcovr/excluded" || key == "gcovr/noncode") {
-        excluded |= json_.boolean();
       } else {
-        json_.skip();
+        read_exclusion(key, excluded);
       }
     }
     if (!number || !count) return json_.lacks(R"(a line with "line_number" and "count")");
@@ -113,51 +101,32 @@ class parser final : public report_parser {
       const arc& each = arcs_[id];
       if (!each.excluded) builder_.add(branch{number, 0, id, each.kind, count != 0 || each.count != 0}, each.count);
     }
-    for (const decision& each : decisions_) {
-      for (std::uint32_t i = 0; i < each.terms && !each.excluded; ++i) {
-        const std::string_view text = texts_.keep(concat(i));
-        builder_.add(condition{number, each.terms, i, true, false, text}, ~each.missed_true >> i & 1U);
-        builder_.add(condition{number, each.terms, i, false, false, text}, ~each.missed_false >> i & 1U);
-      }
+    if (decisions_.empty()) return;
+    // gcovr counts two decisions of one line and size apart, so the indexes of the second go on from the first's.
+    std::array<std::uint32_t, gcov::most_terms + 1> used = {};
+    for (const gcov::decision_outcome& each : decisions_) {
+      gcov::add_conditions(builder_, number, each, std::exchange(used[each.terms], used[each.terms] + each.terms));
     }
   }
 
   void read_branch() {
     arc& found = arcs_.emplace_back();
-    for (json_.open_object(); const auto key = json_.next_key();) {
-      if (key == "count") {
-        found.count = json_.count();
-      } else if (key == "gcovr/excluded") {
-        found.excluded = !json_.take_null() && json_.boolean();
-      } else if (key == "throw" || key == "fallthrough") {
-        const branch_kind kind = key == "throw" ? branch_kind::exception : branch_kind::fallthrough;
-        if (!json_.take_null() && json_.boolean()) found.kind = std::max(found.kind, kind);
-      } else {
-        json_.skip();
-      }
-    }
+    found.kind = gcov::read_branch_kind(json_, [&](json_key key) {
+      if (key != "count") return read_exclusion(key, found.excluded);
+      found.count = json_.count();
+    });
   }
 
   void read_decision() {
-    decision& found = decisions_.emplace_back();
-    for (json_.open_object(); const auto key = json_.next_key();) {
-      if (key == "count") {
-        found.terms = read_below(2 * most_terms + 1) / 2;
-      } else if (key == "not_covered_true" || key == "not_covered_false") {
-        std::uint64_t& missed = key == "not_covered_true" ? found.missed_true : found.missed_false;
-        for (json_.open_array(); json_.next_item();) missed |= std::uint64_t{1} << read_below(most_terms);
-      } else if (key == "gcovr/excluded") {
-        found.excluded = json_.boolean();
-      } else {
-        json_.skip();
-      }
-    }
+    bool excluded = false;
+    const auto found = gcov::read_decision(json_, [&](json_key key) { read_exclusion(key, excluded); });
+    if (!excluded) decisions_.push_back(found);
   }
 
-  std::uint32_t read_below(std::uint32_t end) {
-    const auto number = json_.integer<std::uint32_t>();
-    if (number >= end) json_.lacks("a decision of at most 64 conditions");
-    return number < end ? number : 0;
+  /// Skips any other member.
+  void read_exclusion(json_key key, bool& excluded) {
+    if (key != "gcovr/excluded" && key != "gcovr/noncode") return json_.skip();
+    if (!json_.take_null() && json_.boolean()) excluded = true;
   }
 
   void read_function() {
@@ -177,10 +146,8 @@ class parser final : public report_parser {
         calls = json_.count();
       } else if (key == "pos") {
         read_extent(found);
-      } else if (key == "gcovr/excluded") {
-        excluded = json_.boolean();
       } else {
-        json_.skip();
+        read_exclusion(key, excluded);
       }
     }
     if (found.name.empty()) found.name = demangled;
@@ -203,7 +170,7 @@ class parser final : public report_parser {
   bool opened_ = false;
   std::string path_;
   std::vector<arc> arcs_;
-  std::vector<decision> decisions_;
+  std::vector<gcov::decision_outcome> decisions_;
   string_arena texts_;
   file_builder builder_;
 };

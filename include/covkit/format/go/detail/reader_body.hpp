@@ -11,43 +11,41 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/codec/exact_text.hpp>
 #include <covkit/core/detail/declared_budget.hpp>
 #include <covkit/core/detail/path.hpp>
+#include <covkit/core/detail/string_arena.hpp>
 #include <covkit/format/go/reader.hpp>
 #include <covkit/model/file_builder.hpp>
 
 namespace covkit::detail::go_profile {
 
+/// All blocks wait for the end of the profile, so this is smaller than a region and its count.
 struct block {
-  code_region extent;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::uint32_t end_line = 0;
+  std::uint32_t end_column = 0;
   std::uint64_t count = 0;
+
+  code_region extent() const noexcept { return {line, column, end_line, end_column}; }
 };
 
-/// Takes a number and the byte that must follow it. It is a loop of its own, as std::from_chars took half of the time.
-[[gnu::always_inline]] inline bool take_field(std::string_view& rest, std::uint32_t& value, char after) noexcept {
-  std::uint64_t number = 0;
-  std::size_t size = 0;
-  for (; size < rest.size() && is_digit(rest[size]) && number <= UINT32_MAX; ++size) {
-    number = 10 * number + static_cast<unsigned>(rest[size] - '0');
-  }
-  if (size == 0 || size == rest.size() || rest[size] != after || number > UINT32_MAX) return false;
-  value = static_cast<std::uint32_t>(number);
-  rest.remove_prefix(size + 1);
-  return true;
+/// Takes "4.31,5.15 1 ", which is all of a block but its count.
+[[gnu::always_inline]] inline bool take_extent(std::string_view& rest, block& at) noexcept {
+  std::uint32_t statements = 0;
+  const bool found =
+      take_exactly(rest, at.line, ".", at.column, ",", at.end_line, ".", at.end_column, " ", statements, " ");
+  at.end_line = std::max(at.line, at.end_line);  // A //line directive inside a block can move its end anywhere.
+  return found && at.line != 0;
 }
 
-/// From "4.31,5.15 1 1".
 inline std::optional<block> parse_block(std::string_view rest) noexcept {
-  code_region at;
-  std::uint32_t statements = 0;
-  if (!take_field(rest, at.line, '.') || !take_field(rest, at.column, ',') || !take_field(rest, at.end_line, '.') ||
-      !take_field(rest, at.end_column, ' ') || !take_field(rest, statements, ' ') || at.line == 0) {
-    return std::nullopt;
-  }
-  at.end_line = std::max(at.line, at.end_line);  // A //line directive inside a block can move its end anywhere.
-  if (rest.size() == 1 && is_digit(rest[0])) return block{at, static_cast<std::uint64_t>(rest[0] - '0')};
-  const std::optional<std::uint64_t> count = parse_number(rest);
-  return count ? std::optional(block{at, *count}) : std::nullopt;
+  block found;
+  const std::optional<std::uint64_t> count = take_extent(rest, found) ? parse_number(rest) : std::nullopt;
+  if (!count) return std::nullopt;
+  found.count = *count;
+  return found;
 }
 
 class parser final : public report_parser {
@@ -59,20 +57,20 @@ class parser final : public report_parser {
     if (line_ == 0) COVKIT_TRY(read_all(wanted));
     while (given_ < files_.size()) {
       source& file = files_[given_++];
-      if (file.is_wanted && wanted(file.path)) return build(file);
+      if (!file.path.empty() && wanted(file.path)) return build(file);
     }
     return nullptr;
   }
 
  private:
   struct source {
-    std::string recorded;
-    std::string path;
-    bool is_wanted = false;
+    std::string_view recorded;
+    /// Empty if the file is not wanted.
+    std::string_view path = {};
     /// Each once, so memory does not grow with the copies that -coverpkg makes.
     std::vector<block> blocks = {};
-    /// Empty for as long as the blocks have come in order.
-    hash_index by_extent = {};
+    /// Null for as long as the blocks have come in order.
+    std::unique_ptr<hash_index> by_extent = {};
   };
 
   [[gnu::flatten]] result<void> read_all(const path_test& wanted) {
@@ -80,6 +78,10 @@ class parser final : public report_parser {
     do {
       ++line_;
       passed(size_ - rest_.size());
+      if (block found; file != nullptr && !file->path.empty() && take_block_of(*file, found)) {
+        COVKIT_TRY(add(*file, found));
+        continue;
+      }
       const std::size_t left = rest_.size();
       const std::string_view whole_row = take_until(rest_, '\n');
       const bool is_last = whole_row.size() == left;
@@ -92,13 +94,24 @@ class parser final : public report_parser {
       const std::size_t colon = row.rfind(':');  // A path of Windows has one too.
       if (colon == 0 || colon == std::string_view::npos) return refuse(block_shape, row, is_last);
       if (file == nullptr || file->recorded != row.substr(0, colon)) file = &find_source(row.substr(0, colon), wanted);
-      if (!file->is_wanted && !is_last) continue;
+      if (file->path.empty() && !is_last) continue;
       const std::optional<block> found = parse_block(row.substr(colon + 1));
       if (!found) return refuse(block_shape, row, is_last);
       COVKIT_TRY(add(*file, *found));
     } while (!rest_.empty());
     if (!has_mode_) return refuse(mode_shape, "", true);
     return {};
+  }
+
+  /// The short cut for a line of the same file as the last one.
+  bool take_block_of(const source& file, block& into) noexcept {
+    std::string_view rest = rest_;
+    if (!consume(rest, file.recorded) || !take_exactly(rest, ":") || !take_extent(rest, into) ||
+        !take_exactly(rest, into.count, "\n")) {
+      return false;
+    }
+    rest_ = rest;
+    return true;
   }
 
   [[gnu::noinline]] result<void> read_mode(std::string_view row, bool is_last) {
@@ -120,16 +133,21 @@ class parser final : public report_parser {
     const auto known = by_path_.find(hash, [&](std::size_t at) { return files_[at].recorded == recorded; });
     if (known) return files_[*known];
     by_path_.insert(hash, files_.size());
-    files_.push_back({std::string(recorded), fold_path(recorded)});
-    files_.back().is_wanted = wanted(files_.back().path);
-    if (files_.back().is_wanted) files_.back().blocks.reserve(16);
-    return files_.back();
+    const std::string path = fold_path(recorded);
+    source file{names_.keep(recorded)};
+    if (wanted(path)) file.path = path == recorded ? file.recorded : names_.keep(path);
+    // The room that grows is handed on, so that most files hold no more than they use.
+    if (!files_.empty()) {
+      std::vector<block>& last = files_.back().blocks;
+      file.blocks = std::exchange(last, std::vector<block>(last));
+      file.blocks.clear();
+    }
+    return files_.emplace_back(std::move(file));
   }
 
   result<void> add(source& file, const block& found) {
-    const code_region& at = found.extent;
-    const bool in_order =
-        file.by_extent.size() == 0 && (file.blocks.empty() || precedes(file.blocks.back().extent, at));
+    const code_region at = found.extent();
+    const bool in_order = !file.by_extent && (file.blocks.empty() || precedes(file.blocks.back().extent(), at));
     if (!in_order && add_to_copy(file, found)) return {};
     file.blocks.push_back(found);
     // Only long blocks are charged, so that the limit does not bound the size of a project.
@@ -144,11 +162,12 @@ class parser final : public report_parser {
 
   /// Returns false if the block is new. The caller then appends it.
   [[gnu::noinline]] bool add_to_copy(source& file, const block& found) const {
-    for (std::size_t i = file.by_extent.size(); i < file.blocks.size(); ++i) {
-      file.by_extent.insert(hash_of(file.blocks[i].extent), i);
+    if (!file.by_extent) file.by_extent = std::make_unique<hash_index>();
+    for (std::size_t i = file.by_extent->size(); i < file.blocks.size(); ++i) {
+      file.by_extent->insert(hash_of(file.blocks[i].extent()), i);
     }
-    const auto same = file.by_extent.find(hash_of(found.extent),
-                                          [&](std::size_t i) { return file.blocks[i].extent == found.extent; });
+    const auto same = file.by_extent->find(hash_of(found.extent()),
+                                           [&](std::size_t i) { return file.blocks[i].extent() == found.extent(); });
     if (!same) return false;
     std::uint64_t& count = file.blocks[*same].count;
     if (!has_counts_) count = std::max(count, found.count);
@@ -164,14 +183,22 @@ class parser final : public report_parser {
 
   result<const file_view*> build(source& file) {
     std::vector<block> blocks = std::move(file.blocks);
-    const bool in_order = std::exchange(file.by_extent, {}).size() == 0;
-    const auto earlier = [](const block& a, const block& b) { return precedes(a.extent, b.extent); };
+    const bool in_order = std::exchange(file.by_extent, nullptr) == nullptr;
+    const auto earlier = [](const block& a, const block& b) { return precedes(a.extent(), b.extent()); };
     if (!in_order) std::sort(blocks.data(), blocks.data() + blocks.size(), earlier);
     builder_.start({.path = file.path});
+    add_points(blocks);
+    return builder_.finish(options_.on_warning);
+  }
+
+  [[gnu::flatten]] void add_points(const std::vector<block>& blocks) {
     column<std::uint32_t>& lines = builder_access::data(builder_).lines;
     for (const block& each : blocks) {
-      builder_.add(each.extent, each.count);
-      for (std::uint64_t line = each.extent.line; line <= each.extent.end_line; ++line) {
+      builder_.add(each.extent(), each.count);
+      // The end is exclusive, and since Go 1.27 it is often the start of the next line.
+      const bool ends_before_line = each.end_column == 1 && each.end_line > each.line;
+      const std::uint32_t last = each.end_line - (ends_before_line ? 1 : 0);
+      for (std::uint64_t line = each.line; line <= last; ++line) {
         if (lines.keys.empty() || line > lines.keys.back()) {
           lines.push(static_cast<std::uint32_t>(line), each.count);
         } else {
@@ -181,7 +208,6 @@ class parser final : public report_parser {
         }
       }
     }
-    return builder_.finish(options_.on_warning);
   }
 
   static constexpr std::string_view mode_shape = R"("mode: set", "mode: count" or "mode: atomic")";
@@ -195,6 +221,7 @@ class parser final : public report_parser {
   std::uint64_t spanned_ = 0;
   bool has_mode_ = false;
   bool has_counts_ = false;
+  string_arena names_;
   std::deque<source> files_;
   hash_index by_path_;
   std::size_t given_ = 0;

@@ -94,6 +94,12 @@ class entry {
 
   place read_place(std::string_view id) {
     place found{.key = id, .first_arm = arms.size()};
+    if (!take_plain_range(found.extent)) read_members_of(found);
+    found.extent.end_line = std::max(found.extent.line, found.extent.end_line);
+    return found;
+  }
+
+  void read_members_of(place& found) {
     std::uint32_t line = 0;
     for (json_.open_object(); const auto key = json_.next_key();) {
       if (key == "start" || key == "end") {
@@ -115,12 +121,24 @@ class entry {
     found.arm_count = arms.size() - found.first_arm;
     if (found.extent.line == 0) found.extent.line = line;  // Istanbul 0.x has no "loc" for branches.
     if (found.extent.line == 0 && found.arm_count != 0) found.extent.line = arms[found.first_arm].line;
-    found.extent.end_line = std::max(found.extent.line, found.extent.end_line);
-    return found;
+  }
+
+  /// Nearly all of a report is ranges in this form.
+  bool take_plain_range(code_region& into) {
+    std::uint16_t column = 0;
+    std::uint16_t end_column = 0;
+    code_region range;
+    if (!json_.take_exactly(R"({"start":{"line":)", range.line, R"(,"column":)", column, R"(},"end":{"line":)",
+                            range.end_line, R"(,"column":)", end_column, "}}")) {
+      return false;
+    }
+    into = {range.line, column + 1U, range.end_line, end_column + 1U};
+    return true;
   }
 
   code_region read_range() {
     code_region range;
+    if (take_plain_range(range)) return range;
     for (json_.open_object(); const auto key = json_.next_key();) {
       if (key == "start" || key == "end") {
         read_position(range, key == "end");

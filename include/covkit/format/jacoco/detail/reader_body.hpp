@@ -36,13 +36,13 @@ class parser final : public report_parser {
       if (event == xml_event::done) return nullptr;
       if (event == xml_event::end && xml_.depth() < modules_.size()) modules_.pop_back();
       if (event != xml_event::start) continue;
-      if (xml_.depth() == 1 && xml_.name() != "report") {
+      if (xml_.depth() == 1 && !xml_.is_named("report")) {
         return error{error_code::unsupported, "expected JaCoCo's XML, found the root element " + excerpt(xml_.name()),
                      xml_.where()};
       }
-      if (xml_.depth() == 1 || (xml_.name() == "group" && xml_.depth() == modules_.size() + 1)) {
+      if (xml_.depth() == 1 || (xml_.is_named("group") && xml_.depth() == modules_.size() + 1)) {
         COVKIT_ASSIGN(modules_.emplace_back(), xml_.attribute("name"));
-      } else if (xml_.name() == "package") {
+      } else if (xml_.is_named("package")) {
         COVKIT_TRY(read_package(wanted));
       }
     }
@@ -76,8 +76,8 @@ class parser final : public report_parser {
     COVKIT_ASSIGN(const std::string folder, xml_.attribute("name"));
     for (const std::size_t depth = xml_.depth(); xml_.depth() >= depth;) {
       COVKIT_ASSIGN(const xml_event event, xml_.next());
-      const bool is_class = xml_.name() == "class";
-      if (event != xml_event::start || (!is_class && xml_.name() != "sourcefile")) continue;
+      const bool is_class = xml_.is_named("class");
+      if (event != xml_event::start || (!is_class && !xml_.is_named("sourcefile"))) continue;
       COVKIT_ASSIGN(const std::string name, xml_.attribute(is_class ? "sourcefilename" : "name"));
       if (name.empty()) {
         warn(options_.on_warning, warning_kind::no_sources,
@@ -110,10 +110,17 @@ class parser final : public report_parser {
     const std::string_view class_name = base_name(owner);
     bool in_method = false;
     for (const std::size_t depth = xml_.depth(); xml_.depth() >= depth;) {
+      std::string_view type;
+      std::uint32_t missed = 0;
+      std::uint32_t covered = 0;
+      if (xml_.take_element(R"(<counter type=")", type, R"(" missed=")", missed, R"(" covered=")", covered, R"("/>)")) {
+        if (in_method && is_text(type, "METHOD")) file.methods.counts.back() = covered != 0 ? 1 : 0;
+        continue;
+      }
       COVKIT_ASSIGN(const xml_event event, xml_.next());
       if (event == xml_event::end && xml_.depth() == depth) in_method = false;
       if (event != xml_event::start) continue;
-      if (xml_.name() == "method") {
+      if (xml_.is_named("method")) {
         COVKIT_ASSIGN(const std::string name, xml_.attribute("name"));
         COVKIT_ASSIGN(const std::string descriptor, xml_.attribute("desc"));
         std::uint32_t line = 0;
@@ -121,8 +128,7 @@ class parser final : public report_parser {
         COVKIT_TRY(declare(class_name.size()));
         file.methods.push({names_.keep(concat(class_name, '.', name, descriptor)), line}, 0);
         in_method = true;
-      } else if (in_method && xml_.raw_attribute("type") == "METHOD") {
-        std::uint32_t covered = 0;
+      } else if (in_method && is_text(xml_.raw_attribute("type").value_or(""), "METHOD")) {
         if (!read_number("covered", covered)) return bad_number();
         file.methods.counts.back() = covered != 0 ? 1 : 0;
       }
@@ -132,13 +138,17 @@ class parser final : public report_parser {
 
   result<void> read_lines(source& file) {
     for (const std::size_t depth = xml_.depth(); xml_.depth() >= depth;) {
-      COVKIT_ASSIGN(const xml_event event, xml_.next());
-      if (event != xml_event::start || xml_.name() != "line") continue;
       line_entry line;
+      std::uint32_t missed = 0;
       std::uint32_t covered = 0;
-      if (!read_number("nr", line.number) || !read_number("ci", covered) || !read_number("cb", line.taken) ||
-          !read_number("mb", line.missed)) {
-        return bad_number();
+      if (!xml_.take_element(R"(<line nr=")", line.number, R"(" mi=")", missed, R"(" ci=")", covered, R"(" mb=")",
+                             line.missed, R"(" cb=")", line.taken, R"("/>)")) {
+        COVKIT_ASSIGN(const xml_event event, xml_.next());
+        if (event != xml_event::start || !xml_.is_named("line")) continue;
+        if (!read_number("nr", line.number) || !read_number("ci", covered) || !read_number("cb", line.taken) ||
+            !read_number("mb", line.missed)) {
+          return bad_number();
+        }
       }
       if (line.number == 0) return xml_.unexpected("a line number in the attribute nr", "");
       line.ran = covered != 0;
@@ -149,11 +159,10 @@ class parser final : public report_parser {
   }
 
   /// An attribute that is left out means 0.
-  bool read_number(std::string_view attribute, std::uint32_t& value) noexcept {
+  [[gnu::always_inline]] bool read_number(std::string_view attribute, std::uint32_t& value) noexcept {
     last_attribute_ = attribute;
-    const auto number = parse_number<std::uint32_t>(trim(xml_.raw_attribute(attribute).value_or("0")));
-    value = number.value_or(0);
-    return number.has_value();
+    std::string_view digits = trim(xml_.raw_attribute(attribute).value_or("0"));
+    return take_exactly(digits, value) && digits.empty();
   }
 
   error bad_number() {

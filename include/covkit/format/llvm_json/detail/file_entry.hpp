@@ -50,8 +50,16 @@ class line_reader {
     bool is_gap = false;
   };
 
-  /// Before LLVM 11 there is no mark for gaps, and before LLVM 7 a mark is a number.
   static segment read_segment(json_report& json) {
+    segment found;
+    std::uint32_t start_column = 0;
+    const bool is_plain = json.take_exactly("[", found.line, ",", start_column, ",", found.count, ",", found.counted,
+                                            ",", found.starts_region, ",", found.is_gap, "]");
+    return is_plain ? found : read_any_segment(json);
+  }
+
+  /// Before LLVM 11 there is no mark for gaps, and before LLVM 7 a mark is a number.
+  static segment read_any_segment(json_report& json) {
     const auto read_mark = [&json] {
       return json.next_is('0') || json.next_is('1') ? json.count() != 0 : json.boolean();
     };

@@ -10,7 +10,7 @@
 
 #include <covkit/codec/json_report.hpp>
 #include <covkit/core/detail/hash_index.hpp>
-#include <covkit/model/detail/instance_sums.hpp>
+#include <covkit/format/llvm_json/detail/waiting_sums.hpp>
 
 namespace covkit::detail::llvm_export {
 
@@ -45,20 +45,16 @@ inline std::uint64_t read_count(json_report& json) {
 }
 
 /// Moves to the next field of a region or segment.
-[[gnu::always_inline]] inline json_report& next_field(json_report& json) {
+inline json_report& next_field(json_report& json) {
   if (!json.next_item()) json.lacks("a region or segment with more numbers");
   return json;
 }
 
-[[gnu::always_inline]] inline std::uint32_t read_field(json_report& json) {
-  return next_field(json).integer<std::uint32_t>();
-}
+inline std::uint32_t read_field(json_report& json) { return next_field(json).integer<std::uint32_t>(); }
 
 inline code_region read_extent(json_report& json) {
   json.open_array();
-  const code_region at{read_field(json), read_field(json), read_field(json), read_field(json)};
-  if (at.end_line < at.line) json.lacks("a region that starts before its end");
-  return at;
+  return {read_field(json), read_field(json), read_field(json), read_field(json)};
 }
 
 class function_entry {
@@ -66,8 +62,7 @@ class function_entry {
   /// These hold after read() has given a value.
   function key;
   std::uint64_t calls = 0;
-  std::vector<point> regions;
-  std::vector<point> branches;
+  function_points points;
 
   /// Gives the path of the function's own file, unless no file of it is `wanted`.
   template <class Wanted>
@@ -87,7 +82,7 @@ class function_entry {
         for (json.open_array(); json.next_item();) paths_.push_back(json.string());
         keep = std::any_of(paths_.begin(), paths_.end(), wanted);
       } else if (keep && (name == "regions" || name == "branches")) {
-        for (json.open_array(); json.next_item();) read_region(json, name == "branches");
+        read_regions(json, name == "branches");
       } else {
         json.skip();
       }
@@ -110,7 +105,25 @@ class function_entry {
     std::uint32_t kind = 0;
   };
 
-  void read_region(json_report& json, bool is_branch) {
+  void read_regions(json_report& json, bool are_branches) {
+    for (json.open_array(); json.next_item();) {
+      listed_region& found = (are_branches ? decisions_ : listed_).emplace_back();
+      if (!take_plain_region(json, are_branches, found)) found = read_region(json, are_branches);
+      if (found.extent.end_line < found.extent.line) json.lacks("a region that starts before its end");
+    }
+  }
+
+  static bool take_plain_region(json_report& json, bool is_branch, listed_region& into) noexcept {
+    code_region& at = into.extent;
+    if (is_branch) {
+      return json.take_exactly("[", at.line, ",", at.column, ",", at.end_line, ",", at.end_column, ",", into.counts[0],
+                               ",", into.counts[1], ",", into.file, ",", into.expanded_file, ",", into.kind, "]");
+    }
+    return json.take_exactly("[", at.line, ",", at.column, ",", at.end_line, ",", at.end_column, ",", into.counts[0],
+                             ",", into.file, ",", into.expanded_file, ",", into.kind, "]");
+  }
+
+  static listed_region read_region(json_report& json, bool is_branch) {
     listed_region found{read_extent(json)};
     found.counts[0] = read_count(next_field(json));
     if (is_branch) found.counts[1] = read_count(next_field(json));
@@ -118,7 +131,7 @@ class function_entry {
     found.expanded_file = read_field(json);
     found.kind = read_field(json);
     while (json.next_item()) json.skip();
-    (is_branch ? decisions_ : listed_).push_back(found);
+    return found;
   }
 
   /// Finds the function's own file, and for each other one the outermost use that leads to it.
@@ -151,21 +164,21 @@ class function_entry {
     return top != nullptr && top->file == own_file_ ? &top->extent : nullptr;
   }
 
-  bool place_regions() {
+  [[gnu::flatten]] bool place_regions() {
     const auto is_own = [this](const listed_region& each) { return each.file == own_file_; };
     const auto first = std::find_if(listed_.begin(), listed_.end(), is_own);
     if (first == listed_.end()) return false;
-    key.start_line = first->extent.line;
-    key.start_column = first->extent.column;
-    regions.clear();
+    key.start_line = points.line = first->extent.line;
+    key.start_column = points.column = first->extent.column;
+    points.regions.clear();
     for (const listed_region& each : listed_) {
       // rustc gives a function no region that spans it.
       if (is_own(each) && each.kind != skipped_kind) key.end_line = std::max(key.end_line, each.extent.end_line);
       if (each.kind != code_kind) continue;
       const code_region* const place = place_of(each);
-      add_point(regions, place != nullptr ? *place : first->extent, 0, each.counts[0]);
+      add_point(points.regions, place != nullptr ? *place : first->extent, 0, each.counts[0]);
     }
-    rank_points(regions);
+    rank_points(points.regions);
     return true;
   }
 
@@ -194,8 +207,8 @@ class function_entry {
     return in_macro ? fold_hint::true_in_macro : fold_hint::true_word;
   }
 
-  void place_branches() {
-    branches.clear();
+  [[gnu::flatten]] void place_branches() {
+    points.branches.clear();
     if (decisions_.empty()) return;
     by_extent_.reset(listed_.size());
     for (std::size_t i = 0; i < listed_.size(); ++i) {
@@ -204,10 +217,10 @@ class function_entry {
     for (const listed_region& each : decisions_) {
       const code_region* const place = place_of(each);
       if (place == nullptr) continue;
-      add_point(branches, *place, static_cast<std::uint32_t>(hint_of(each, true)), each.counts[0]);
-      add_point(branches, *place, false_bit | static_cast<std::uint32_t>(hint_of(each, false)), each.counts[1]);
+      add_point(points.branches, *place, static_cast<std::uint32_t>(hint_of(each, true)), each.counts[0]);
+      add_point(points.branches, *place, false_bit | static_cast<std::uint32_t>(hint_of(each, false)), each.counts[1]);
     }
-    rank_points(branches);
+    rank_points(points.branches);
   }
 
   std::vector<std::string_view> paths_;

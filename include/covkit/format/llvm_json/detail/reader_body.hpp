@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,16 +41,18 @@ class parser final : public report_parser {
 
  private:
   struct source {
-    std::string recorded;
-    std::string path;
-    columns points = {};
+    std::string_view recorded;
+    std::string_view path;
+    column<std::uint32_t> lines = {};
+    column<function> functions = {};
+    column<condition> conditions = {};
     std::optional<std::uint64_t> branch_total = {};
-    instances::function_sums regions = {};
-    instances::function_sums branches = {};
+    waiting_sums sums = {};
   };
 
   void read_export(const path_test& wanted) {
     by_path_.clear();
+    last_found_ = nullptr;
     bool has_files = false;
     std::optional<std::size_t> early_functions;
     for (json_.open_object(); const auto key = json_.next_key();) {
@@ -72,21 +75,25 @@ class parser final : public report_parser {
   }
 
   void read_file(const path_test& wanted) {
+    json_.forget_strings();
     passed(json_.position());
+    std::string_view recorded;
+    std::string path;
     source file;
-    std::vector<listed_condition> conditions;
+    new_points_.clear();
+    new_conditions_.clear();
     std::optional<bool> keep;
     bool has_segments = false;
     for (json_.open_object(); const auto key = json_.next_key();) {
       has_segments |= key == "segments";
       if (key == "filename") {
-        file.recorded = json_.string();
-        file.path = fold_path(file.recorded);
-        if (!file.path.empty()) keep = wanted(file.path);
+        recorded = json_.string();
+        path = fold_path(recorded);
+        if (!path.empty()) keep = wanted(path);
       } else if (key == "segments" && keep != false) {
-        lines_.read(json_, file.points.lines);
+        lines_.read(json_, new_points_.lines);
       } else if (key == "mcdc_records" && keep != false) {
-        read_decisions(json_, conditions);
+        read_decisions(json_, new_conditions_);
       } else if (key == "summary" && keep != false) {
         file.branch_total = read_branch_total(json_);
       } else {
@@ -99,15 +106,20 @@ class parser final : public report_parser {
                          "this export has totals only, and no lines; run llvm-cov export without -summary-only"});
     }
     if (!*keep) return;
-    add_conditions(conditions, texts_, file.points.conditions);
+    add_conditions(new_conditions_, texts_, new_points_.conditions);
+    file.recorded = texts_.keep(recorded);
+    file.path = path == recorded ? file.recorded : texts_.keep(path);
+    file.lines = new_points_.lines;
+    file.conditions = new_points_.conditions;
     if (find(file.recorded) == nullptr) by_path_.insert(hash_bytes(file.recorded), files_.size());
     files_.push_back(std::move(file));
   }
 
   /// Null if the file is not wanted, or llvm-cov was told to ignore it: its functions are listed all the same.
   source* find(std::string_view recorded) {
+    if (last_found_ != nullptr && last_found_->recorded == recorded) return last_found_;
     const auto at = by_path_.find(hash_bytes(recorded), [&](std::size_t i) { return files_[i].recorded == recorded; });
-    return at ? &files_[*at] : nullptr;
+    return last_found_ = at ? &files_[*at] : nullptr;
   }
 
   void read_functions() {
@@ -119,24 +131,27 @@ class parser final : public report_parser {
       source* const file = path ? find(*path) : nullptr;
       if (file == nullptr) continue;
       function_.key.name = texts_.keep(function_.key.name);
-      file->points.functions.push(function_.key, function_.calls);
-      file->regions.add(function_.key.start_line, function_.key.start_column, function_.regions);
-      file->branches.add(function_.key.start_line, function_.key.start_column, function_.branches);
+      file->functions.push(function_.key, function_.calls);
+      file->sums.add(function_.points, room_);
     }
   }
 
   result<const file_view*> build(source& file) {
     builder_.start({.path = file.path});
-    builder_access::data(builder_) = std::move(file.points);
-    std::exchange(file.regions, {}).write_regions(builder_);
-    const std::vector<point> branches = std::exchange(file.branches, {}).points();
+    columns& points = builder_access::data(builder_);
+    points.lines = std::move(file.lines);
+    points.functions = std::move(file.functions);
+    points.conditions = std::move(file.conditions);
+    const file_sums sums = file.sums.take(room_);
+    sums.regions.write_regions(builder_);
+    const std::vector<point> branches = sums.branches.points();
     add_branches(branches);
     if (file.branch_total) mark_folded(branches, file);
     return builder_.finish(json_.options().on_warning);
   }
 
   /// The k-th condition of a line is block k, with the ids 2k for true and 2k+1 for false.
-  void add_branches(const std::vector<point>& all) {
+  [[gnu::flatten]] void add_branches(const std::vector<point>& all) {
     const auto is_false = [&](std::size_t at) { return (all[at].extent.index & false_bit) != 0; };
     const auto pairs_with_next = [&](std::size_t at) {
       return at + 1 < all.size() && !is_false(at) && is_false(at + 1) &&
@@ -173,7 +188,9 @@ class parser final : public report_parser {
       for (std::size_t hint = 0; hint < hint_count; ++hint) size += (set & bit_of(hint)) != 0 ? groups[hint].size() : 0;
       return size;
     };
-    for (unsigned set = 1U << hint_count; set-- != 0;) {
+    unsigned present = 0;
+    for (std::size_t hint = 0; hint < hint_count; ++hint) present |= groups[hint].empty() ? 0 : bit_of(hint);
+    for (unsigned set = present; set != 0; set = (set - 1) & present) {
       if (size_of(set) == left_out) return set;
     }
     unsigned set = 0;
@@ -187,20 +204,20 @@ class parser final : public report_parser {
     std::uint64_t found = all.size();
     if (found > *file.branch_total) {
       std::vector<branch>& keys = builder_access::data(builder_).branches.keys;
-      hint_groups groups;
+      for (std::vector<branch*>& each : groups_) each.clear();
       for (std::size_t i = 0; i < all.size(); ++i) {
         const std::size_t hint = all[i].extent.index & hint_bits;
         if (all[i].count != 0 || hint == hint_count) continue;
-        std::vector<branch*>& fitting = groups[hint];
+        std::vector<branch*>& fitting = groups_[hint];
         const bool other_side_fits =
             !fitting.empty() && fitting.back()->line == keys[i].line && fitting.back()->block == keys[i].block;
         if (!other_side_fits) fitting.push_back(&keys[i]);
       }
-      const unsigned chosen = choose_hints(groups, found - *file.branch_total);
+      const unsigned chosen = choose_hints(groups_, found - *file.branch_total);
       for (std::size_t hint = 0; hint < hint_count; ++hint) {
         if ((chosen & bit_of(hint)) == 0) continue;
-        for (branch* const each : groups[hint]) each->folded = true;
-        found -= groups[hint].size();
+        for (branch* const each : groups_[hint]) each->folded = true;
+        found -= groups_[hint].size();
       }
     }
     if (found == *file.branch_total) return;
@@ -213,11 +230,17 @@ class parser final : public report_parser {
 
   json_report json_;
   line_reader lines_;
+  /// Of the file that is being read. These grow, so that its own copies hold no more than they use.
+  columns new_points_;
+  std::vector<listed_condition> new_conditions_;
   function_entry function_;
+  waiting_sums::scratch room_;
+  hint_groups groups_;
   bool opened_ = false;
   /// Only those that are wanted.
-  std::vector<source> files_;
+  std::deque<source> files_;
   hash_index by_path_;
+  source* last_found_ = nullptr;
   std::size_t given_ = 0;
   string_arena texts_;
   file_builder builder_;
