@@ -51,7 +51,9 @@ bool register_all() {
     for (std::size_t i = 0; i < size; ++i) found += values[i] != 0 ? 1 : 0;
     benchmark::DoNotOptimize(found);
   });
-  for (const covkit::detail::kernel_set& set : covkit::detail::supported_kernels()) {
+  std::vector<covkit::detail::kernel_set> sets;
+  covkit::detail::for_each_kernel_set([&](const covkit::detail::kernel_set& each) { sets.push_back(each); });
+  for (const covkit::detail::kernel_set& set : sets) {
     const std::string name(set.name);
     add_benchmark("kernel/add/" + name, set.add);
     add_benchmark("kernel/add_weighted/" + name,

@@ -1,6 +1,8 @@
 // All of covkit. A single header, such as <covkit/format/lcov/reader.hpp>, compiles much faster.
 #pragma once
 
+#include <covkit/load/extras.hpp>
+#include <covkit/model/tally.hpp>
 #include <covkit/algorithm/changed_file.hpp>
 #include <covkit/algorithm/checksums.hpp>
 #include <covkit/algorithm/compare.hpp>

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/algorithm/markers.hpp>
+#include <covkit/algorithm/filter.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/io/text_file.hpp>
 #include <covkit/load/callgrind.hpp>
@@ -23,22 +25,7 @@ namespace covkit {
 namespace formats {
 
 /// Every built-in format, in the order in which they are tried.
-inline input_formats all() {
-  return {detail::unread_kinds(),
-          snapshot(),
-          lcov(),
-          cobertura(),
-          gcov_text(),
-          gcov(),
-          go(),
-          jacoco(),
-          istanbul(),
-          llvm_json(),
-          gcovr(),
-          coveragepy(),
-          callgrind(),
-          llvm()};
-}
+COVKIT_API input_formats all();
 
 }  // namespace formats
 
@@ -60,6 +47,10 @@ inline result<coverage> load(std::initializer_list<input> inputs, const load_opt
 }
 
 }  // namespace covkit
+
+#ifndef COVKIT_COMPILED
+#include <covkit/load/detail/formats_body.hpp>
+#endif
 
 // Last, since it builds on load().
 #include <covkit/load/change.hpp>

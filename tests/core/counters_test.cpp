@@ -47,7 +47,8 @@ bool agrees(const detail::kernel_set& set, const words& start, const char* from)
 }
 
 TEST_CASE("counters: every kernel agrees with the portable one at every length and alignment") {
-  std::vector<detail::kernel_set> sets = detail::supported_kernels();
+  std::vector<detail::kernel_set> sets;
+  detail::for_each_kernel_set([&](const detail::kernel_set& each) { sets.push_back(each); });
   CHECK(sets.back().name == counters::instruction_set());
 #ifdef __GNUC__
   sets.push_back(widest_kernels::table());

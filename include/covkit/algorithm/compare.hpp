@@ -94,10 +94,17 @@ COVKIT_API result<comparison> compare(const coverage& now, const compare_options
 
 class comparison {
  public:
-  comparison() = default;
+  COVKIT_API comparison();
 
   /// A coverage by itself, with no base and no patch. So every report takes a coverage too.
   COVKIT_API comparison(const coverage& data, std::string root = {});
+
+  // These are not inline, since each would compile the code of a dozen containers into the caller.
+  COVKIT_API comparison(const comparison& other);
+  COVKIT_API comparison(comparison&& other) noexcept;
+  COVKIT_API comparison& operator=(const comparison& other);
+  COVKIT_API comparison& operator=(comparison&& other) noexcept;
+  COVKIT_API ~comparison();
 
   /// Every file of the current coverage, sorted by path.
   std::span<const compared_file> files() const noexcept { return files_; }
@@ -119,10 +126,7 @@ class comparison {
  private:
   friend result<comparison> compare(const coverage& now, const compare_options& options);
 
-  void add(compared_file file) {
-    counts_ += file.counts;
-    files_.push_back(std::move(file));
-  }
+  COVKIT_API void add(compared_file file);
 
   coverage now_;
   std::string root_;

@@ -8,8 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/algorithm/filter.hpp>
-#include <covkit/algorithm/markers.hpp>
+#include <covkit/model/source_path.hpp>
+#include <covkit/core/source_provider.hpp>
+#include <covkit/algorithm/marker_options.hpp>
 #include <covkit/algorithm/noise_options.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/executor.hpp>

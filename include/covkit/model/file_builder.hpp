@@ -48,7 +48,7 @@ class file_builder {
       if constexpr (Kind::id == point_kind::functions) {
         saturated |= fold_functions(on_warning);
       } else {
-        saturated |= Kind::of(data_).sort_and_fold(Kind::of(strays_));
+        saturated |= Kind::of(data_).sort_and_fold();
       }
     });
     if (saturated) detail::warn_saturated(on_warning, view_.path);
@@ -87,18 +87,20 @@ class file_builder {
 
   result<void> fold_checksums() {
     auto& sums = data_.checksums;
-    std::sort(sums.begin(), sums.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
-    sums.erase(std::unique(sums.begin(), sums.end()), sums.end());
-    const auto clash =
-        std::adjacent_find(sums.begin(), sums.end(), [](const auto& a, const auto& b) { return a.line == b.line; });
-    if (clash != sums.end()) return detail::checksums_differ(view_.path, clash[0], clash[1]);
+    detail::sort_checksums(sums);
+    std::size_t kept = std::min<std::size_t>(sums.size(), 1);
+    for (std::size_t i = 1; i < sums.size(); ++i) {
+      if (sums[i] == sums[kept - 1]) continue;
+      if (sums[i].line == sums[kept - 1].line) return detail::checksums_differ(view_.path, sums[kept - 1], sums[i]);
+      sums[kept++] = sums[i];
+    }
+    sums.resize(kept);
     return {};
   }
 
   file_view view_;
   detail::columns data_;
   detail::hash_index names_;
-  detail::per_kind<detail::stray_points> strays_;
   bool has_named_branches_ = false;
 };
 

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/algorithm/compare.hpp>
 #include <covkit/algorithm/detail/categorize.hpp>
 #include <covkit/algorithm/detail/change_account.hpp>
@@ -64,15 +65,14 @@ struct file_pair {
 };
 
 inline std::vector<compared_file> compare_files(std::span<const file_pair> pairs, const compare_options& options) {
-  // Grouping functions is most of the work. The largest go first, so that no thread is left with one at the end.
-  std::vector<std::pair<std::size_t, std::size_t>> by_size(pairs.size());
-  for (std::size_t i = 0; i < pairs.size(); ++i) by_size[i] = {pairs[i].now->functions.size(), i};
-  std::sort(by_size.rbegin(), by_size.rend());
+  // Grouping functions is most of the work.
+  const std::vector<std::size_t> order =
+      largest_first(pairs.size(), [&](std::size_t i) { return pairs[i].now->functions.size(); });
   std::vector<compared_file> files(pairs.size());
   const crew workers = crew(options.threads, options.executor).at_most(pairs.size());
   parallel_for(pairs.size(), workers, [&](std::size_t turn, std::size_t) {
-    const file_pair& pair = pairs[by_size[turn].second];
-    files[by_size[turn].second] = compare_file(*pair.now, pair.base, *pair.change, options.root);
+    const file_pair& pair = pairs[order[turn]];
+    files[order[turn]] = compare_file(*pair.now, pair.base, *pair.change, options.root);
   });
   return files;
 }
@@ -169,12 +169,24 @@ inline void explain_pairing(const patch_scope& scope, std::span<const changed_fi
 
 }  // namespace detail::differential
 
+COVKIT_API comparison::comparison() = default;
+COVKIT_API comparison::comparison(const comparison&) = default;
+COVKIT_API comparison::comparison(comparison&&) noexcept = default;
+COVKIT_API comparison& comparison::operator=(const comparison&) = default;
+COVKIT_API comparison& comparison::operator=(comparison&&) noexcept = default;
+COVKIT_API comparison::~comparison() = default;
+
 COVKIT_API comparison::comparison(const coverage& data, std::string root) : root_(std::move(root)) {
   // Two spellings whose checksums conflict are not one file after all, so they keep a row each.
   const result<coverage> united = detail::differential::one_record_each(data, root_);
   now_ = united ? *united : index_tests(data);
   for (const file_view& file : now_.files()) add(detail::differential::compare_file(file, {}, {}, root_));
   for (const file_view& file : now_.files()) detail::note_kinds(file, kinds_);
+}
+
+COVKIT_API void comparison::add(compared_file file) {
+  counts_ += file.counts;
+  files_.push_back(std::move(file));
 }
 
 COVKIT_API result<comparison> compare(const coverage& now, const compare_options& options) {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/algorithm/detail/merged_tests.hpp>
 #include <covkit/algorithm/detail/merged_files.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/warning_log.hpp>
@@ -16,7 +17,7 @@ namespace covkit {
 COVKIT_API void merger::disposer::operator()(detail::merged_files* files) const noexcept { delete files; }
 
 COVKIT_API detail::merged_files& merger::files() {
-  if (!files_) files_.reset(new detail::merged_files);
+  if (!files_) files_.reset(new detail::merged_files(detail::merged_tests::make));
   return *files_;
 }
 
@@ -55,9 +56,9 @@ COVKIT_API result<coverage> detail::merger_access::take_all(std::span<merger* co
   }
   const auto emptied = [](merger& part) {
     const auto files = std::move(part.files_);
-    return files ? std::move(*files) : merged_files();
+    return files ? std::move(*files) : merged_files(merged_tests::make);
   };
-  merged_files second = parts.size() == 1 ? merged_files() : emptied(*parts[gap]);
+  merged_files second = parts.size() == 1 ? merged_files(merged_tests::make) : emptied(*parts[gap]);
   return emptied(*parts[0]).take_with(std::move(second), workers, parts[0]->on_warning_);
 }
 
@@ -98,7 +99,7 @@ COVKIT_API coverage index_tests(const coverage& data) {
   const auto files = data.files();
   if (std::all_of(files.begin(), files.end(), [](const file_view& file) { return file.test_name.empty(); }))
     return data;
-  detail::merged_files sum;
+  detail::merged_files sum(detail::merged_tests::make);
   sum.add_tests(detail::coverage_access::roster(data));
   std::unordered_map<std::string_view, detail::tested_points> tests;
   for (file_view file : files) {

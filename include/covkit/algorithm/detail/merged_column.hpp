@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/numbering.hpp>
 #include <covkit/core/counters.hpp>
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/string_arena.hpp>
@@ -35,10 +36,8 @@ class text_pool {
   /// For text that may come again with every input.
   std::string_view keep_once(std::string_view text) {
     if (text.empty() || borrows_) return text;
-    const std::uint64_t hash = hash_bytes(text);
-    if (const auto at = index_.find(hash, [&](std::size_t i) { return known_[i] == text; })) return known_[*at];
-    index_.insert(hash, known_.size());
-    return known_.emplace_back(keep(text));
+    const std::optional<std::size_t> at = known_.find(text);
+    return known_[at ? *at : known_.add(keep(text))];
   }
 
   void adopt(text_pool&& other) { arena_.adopt(std::move(other.arena_)); }
@@ -46,8 +45,7 @@ class text_pool {
 
  private:
   string_arena arena_;
-  hash_index index_;
-  std::vector<std::string_view> known_;
+  numbering<std::string_view> known_;
   bool borrows_ = false;
 };
 
@@ -60,10 +58,9 @@ class merged_column {
     if (unite_same_shape(from, text)) return counters::add(sums_.counts, from.counts);
     if (!is_in_order(from)) return add_unsorted(from, text);
     if (sums_.size() == 0) {
-      sums_ = {{from.keys.begin(), from.keys.end()}, {from.counts.begin(), from.counts.end()}};
-      if constexpr (requires(Key key) { key.text; }) {
-        for (Key& key : sums_.keys) key.text = text.keep_once(key.text);
-      }
+      sums_.resize(from.size());
+      for (std::size_t i = 0; i < from.size(); ++i) sums_.keys[i] = owned(from.keys[i], &text);
+      std::memcpy(sums_.counts.data(), from.counts.data(), from.counts.size_bytes());
       return false;
     }
     if (from.size() * lopsided >= sums_.size()) return join(from, &text);
@@ -73,8 +70,7 @@ class merged_column {
   }
 
   bool settle() {
-    stray_points<Key> scratch;
-    bool saturated = queued_.sort_and_fold(scratch);
+    bool saturated = queued_.sort_and_fold();
     saturated |= join(queued_.view(), nullptr);
     queued_ = {};
     return saturated;
@@ -89,7 +85,7 @@ class merged_column {
   /// `text` is null for keys that the pool owns already.
   static Key owned(Key key, [[maybe_unused]] text_pool* text) {
     if constexpr (requires { key.text; }) {
-      if (text != nullptr) key.text = text->keep_once(key.text);
+      if (text != nullptr && !key.text.empty()) key.text = text->keep_once(key.text);
     }
     return key;
   }
@@ -141,42 +137,24 @@ class merged_column {
     column<Key> sorted;
     for (std::size_t i = 0; i < from.size(); ++i) sorted.push(from.keys[i], from.counts[i]);
     if constexpr (std::is_same_v<Key, branch>) number_by_name(sorted.keys);
-    stray_points<Key> scratch;
-    const bool saturated = sorted.sort_and_fold(scratch);
+    const bool saturated = sorted.sort_and_fold();
     return join(sorted.view(), &text) || saturated;
   }
 
   [[gnu::flatten]] bool join(column_view<Key> from, text_pool* text) {
     bool saturated = false;
-    std::size_t fresh = 0;
+    column<Key> fresh;
     for (std::size_t mine = 0, i = 0; i < from.size(); ++i) {
       while (mine < sums_.size() && precedes(sums_.keys[mine], from.keys[i])) ++mine;
       if (mine < sums_.size() && same_identity(sums_.keys[mine], from.keys[i])) {
         unite_keys(sums_.keys[mine], from.keys[i], text);
         saturated |= add_count(sums_.counts[mine++], from.counts[i]);
       } else {
-        ++fresh;
+        fresh.push(owned(from.keys[i], text), from.counts[i]);
       }
     }
-    if (fresh != 0) insert_fresh(from, fresh, text);
+    sums_.insert_sorted(fresh);
     return saturated;
-  }
-
-  /// Merges from the back, so that it needs no second array.
-  void insert_fresh(column_view<Key> from, std::size_t fresh, text_pool* text) {
-    std::size_t mine = sums_.size();
-    sums_.resize(mine + fresh);
-    for (std::size_t i = from.size(); fresh != 0;) {
-      const Key& key = from.keys[--i];
-      for (; mine != 0 && precedes(key, sums_.keys[mine - 1]); --mine) {
-        sums_.keys[mine - 1 + fresh] = sums_.keys[mine - 1];
-        sums_.counts[mine - 1 + fresh] = sums_.counts[mine - 1];
-      }
-      if (mine != 0 && same_identity(key, sums_.keys[mine - 1])) continue;
-      --fresh;
-      sums_.keys[mine + fresh] = owned(key, text);
-      sums_.counts[mine + fresh] = from.counts[i];
-    }
   }
 
   column<Key> sums_;

@@ -2,12 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 #include <vector>
 
 #include <covkit/algorithm/detail/merged_column.hpp>
-#include <covkit/model/detail/test_sum.hpp>
 
 namespace covkit::detail {
 
@@ -27,12 +25,17 @@ class merged_file {
   }
   std::size_t function_count() const noexcept { return points_.functions.size(); }
 
-  /// Null unless a record had a per-test index. A copy of this object shares it, and must not be added to.
-  const std::shared_ptr<test_sum>& tests() const noexcept { return tests_; }
+  /// The points so far, in no order. They are valid until the next change.
+  file_view so_far(const warning_handler& on_warning) {
+    file_view sums;
+    for_each_kind([&](auto kind) {
+      if (kind.of(points_).settle()) warn_saturated(on_warning, about_.path);
+      kind.of(sums) = kind.of(points_).sums().view();
+    });
+    return sums;
+  }
 
   void add(const file_view& from, text_pool& text, const warning_handler& on_warning) {
-    if (from.tests != nullptr && !tests_ && about_.test_name.empty()) start_index(on_warning);
-    if (tests_) tests_->add(from);
     if (about_.version.empty()) about_.version = text.keep(from.version);
     about_.dialect = std::max(about_.dialect, from.dialect);
     about_.executed_only &= from.executed_only;
@@ -62,28 +65,16 @@ class merged_file {
       kind.of(sums) = std::move(kind.of(points_).sums());
     });
     if (saturated) warn_saturated(on_warning, about_.path);
-    std::sort(checksums_.begin(), checksums_.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
+    sort_checksums(checksums_);
     sums.checksums = std::move(checksums_);
     return sums;
   }
 
  private:
-  /// What has been added so far ran outside any test.
-  void start_index(const warning_handler& on_warning) {
-    file_view earlier;
-    for_each_kind([&](auto kind) {
-      if (kind.of(points_).settle()) warn_saturated(on_warning, about_.path);
-      kind.of(earlier) = kind.of(points_).sums().view();
-    });
-    tests_ = std::make_shared<test_sum>();
-    tests_->add(earlier);
-  }
-
   file_view about_;
   per_kind<merged_column> points_;
   std::vector<line_checksum> checksums_;
   hash_index checksum_index_;
-  std::shared_ptr<test_sum> tests_;
 };
 
 }  // namespace covkit::detail

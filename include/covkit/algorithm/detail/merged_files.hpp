@@ -1,14 +1,13 @@
 // What a merger holds: a running sum for each source file and test name, their text, and their revisions.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
-#include <tuple>
 #include <utility>
 #include <vector>
 
+#include <covkit/algorithm/detail/merged_index.hpp>
 #include <covkit/algorithm/detail/merged_file.hpp>
 #include <covkit/algorithm/detail/revision_register.hpp>
 #include <covkit/core/detail/parallel.hpp>
@@ -19,6 +18,9 @@ namespace covkit::detail {
 
 class merged_files {
  public:
+  /// Without `make_index`, no record may have a per-test index.
+  explicit merged_files(index_maker make_index) noexcept : make_index_(make_index) {}
+
   /// Whether the record is of the revision that the sum has.
   result<void> check(const file_view& file) const { return revisions_.compare(file); }
 
@@ -32,29 +34,31 @@ class merged_files {
       at = files_.size();
       files_.emplace_back(file, text_);
     }
+    if (file.tests != nullptr && file.test_name.empty() && !tests_->follows(*at)) {
+      tests_->add(*at, files_[*at].so_far(on_warning));  // That ran outside any test.
+    }
+    if (tests_ && tests_->follows(*at)) tests_->add(*at, file);
     files_[*at].add(file, text_, on_warning);
     return {};
   }
 
   /// Also those that ran nothing.
-  void add_tests(const shared_roster& tests) { rosters_.add(tests); }
+  void add_tests(const shared_roster& tests) {
+    if (!tests) return;
+    if (!tests_) tests_ = make_index_();
+    tests_->add_tests(tests);
+  }
 
   /// Adds all or nothing.
   result<void> absorb(merged_files other, const warning_handler& on_warning) {
     for (const merged_file& file : other.files_) COVKIT_TRY(check(file.about()));
-    std::optional<test_table_builder> sets = other.start_sets();
-    rosters_.add(other.rosters_);
-    for (merged_file& file : other.files_) COVKIT_TRY(put_sum(std::move(file), sets, on_warning));
-    return {};
+    return put_sums(std::move(other.files_), other.tests_.get(), on_warning);
   }
 
   /// With text of its own.
   merged_files copy() const {
-    merged_files twin;
-    twin.rosters_ = rosters_;
-    std::optional<test_table_builder> sets = start_sets();
-    for (const merged_file& file : files_)
-      static_cast<void>(twin.put_sum(file, sets, {}));  // These agree on revisions.
+    merged_files twin(make_index_);
+    static_cast<void>(twin.put_sums(files_, tests_.get(), {}));  // These agree on revisions.
     return twin;
   }
 
@@ -63,16 +67,10 @@ class merged_files {
     auto storage = std::make_shared<coverage_storage>();
     storage->data.resize(files_.size());
     storage->files.resize(files_.size());
-    std::vector<std::shared_ptr<test_sum>> indexes;
-    indexes.reserve(files_.size());
-    for (const merged_file& file : files_) indexes.push_back(file.tests());
-    // The largest go first, so that no thread is left with one at the end.
-    std::vector<std::pair<std::size_t, std::size_t>> by_size(files_.size());
-    for (std::size_t i = 0; i < by_size.size(); ++i) by_size[i] = {files_[i].function_count(), i};
-    std::sort(by_size.rbegin(), by_size.rend());
-    std::vector<function_sorter> sorters(workers.threads);
-    parallel_for(by_size.size(), workers, [&](std::size_t turn, std::size_t worker) {
-      const std::size_t i = by_size[turn].second;
+    const std::vector<std::size_t> order =
+        largest_first(files_.size(), [&](std::size_t i) { return files_[i].function_count(); });
+    parallel_for(order.size(), workers, [&](std::size_t turn, std::size_t) {
+      const std::size_t i = order[turn];
       merged_file file = std::move(files_[i]);
       if (i < twins.size() && twins[i] != nullptr) {
         const file_view about = twins[i]->about();
@@ -81,28 +79,19 @@ class merged_files {
       }
       const file_view about = file.about();
       storage->data[i] = std::move(file).take(on_warning);
-      sorters[worker].sort(storage->data[i].functions);
+      function_sorter().sort(storage->data[i].functions);
       if (storage->data[i].functions.fold_neighbours()) warn_saturated(on_warning, about.path);
       storage->files[i] = storage->data[i].view(about);
     });
-    if (std::optional<test_table_builder> sets = start_sets()) {
-      storage->tests = sets->table()->roster();
-      for (std::size_t i = 0; i < indexes.size(); ++i) {
-        if (!indexes[i]) continue;
-        file_view& file = storage->files[i];
-        file.tests = storage->marks.emplace_back(std::exchange(indexes[i], {})->finish(file, *sets)).index();
-      }
-    }
-    std::sort(storage->files.begin(), storage->files.end(), [](const file_view& a, const file_view& b) {
-      return std::tie(a.path, a.test_name) < std::tie(b.path, b.test_name);
-    });
+    if (tests_) tests_->mark(*storage);
+    storage->sort_files();
     storage->text = std::move(text_).release();
     return coverage(std::move(storage));
   }
 
   /// As absorb() and take(), but in parallel and with no copy of any text.
   result<coverage> take_with(merged_files other, const crew& workers, const warning_handler& on_warning) && {
-    if (!rosters_.empty() || !other.rosters_.empty()) {
+    if (tests_ || other.tests_) {
       COVKIT_TRY(absorb(std::move(other), on_warning));
       return std::move(*this).take(workers, on_warning);
     }
@@ -121,21 +110,20 @@ class merged_files {
   }
 
  private:
-  /// Nothing if there is no per-test index.
-  std::optional<test_table_builder> start_sets() const {
-    if (rosters_.empty()) return std::nullopt;
-    return test_table_builder(rosters_.united());
-  }
-
-  /// `sets` is from the object that the file was in.
-  result<void> put_sum(merged_file file, std::optional<test_table_builder>& sets, const warning_handler& on_warning) {
-    const file_view about = file.about();
-    const std::shared_ptr<test_sum> tests = file.tests();
-    const columns sums = std::move(file).take(on_warning);
-    file_view whole = sums.view(about);
-    std::optional<test_marks> marks;
-    if (tests) whole.tests = marks.emplace(tests->finish(whole, *sets)).index();
-    return put(whole, on_warning);
+  /// `tests` is the index of the object that the files were in, if it had one.
+  result<void> put_sums(std::vector<merged_file> files, const merged_index* tests, const warning_handler& on_warning) {
+    coverage_storage sums;
+    for (merged_file& file : files) {
+      const file_view about = file.about();
+      sums.files.push_back(sums.data.emplace_back(std::move(file).take(on_warning)).view(about));
+    }
+    if (tests != nullptr) tests->mark(sums);
+    add_tests(sums.tests);
+    for (std::size_t i = 0; i < sums.files.size(); ++i) {
+      COVKIT_TRY(put(sums.files[i], on_warning));
+      sums.data[i] = {};
+    }
+    return {};
   }
 
   static result<void> check_sizes(const file_view& file) {
@@ -159,7 +147,8 @@ class merged_files {
   hash_index index_;
   text_pool text_;
   revision_register revisions_;
-  roster_union rosters_;
+  index_maker make_index_;
+  std::unique_ptr<merged_index> tests_;
 };
 
 }  // namespace covkit::detail

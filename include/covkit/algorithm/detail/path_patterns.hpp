@@ -7,10 +7,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/numbering.hpp>
 #include <covkit/core/detail/glob.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/model/source_path.hpp>
@@ -89,31 +89,40 @@ class path_pattern {
 class pattern_list {
  public:
   explicit pattern_list(std::vector<std::string> patterns) : patterns_(std::move(patterns)), used_(patterns_.size()) {
-    std::unordered_map<clue, std::size_t> holders;
+    std::vector<std::size_t> holders;
     for (const std::string& text : patterns_) {
-      for (const clue each : clues_of(folded_.emplace_back(text).glob())) ++holders[each];
+      for (const clue each : clues_of(folded_.emplace_back(text).glob())) {
+        const std::size_t number = clues_.find_or_add(each);
+        holders.resize(clues_.size());
+        ++holders[number];
+      }
     }
-    for (std::size_t i = 0; i < folded_.size(); ++i) {
-      const std::vector<clue> clues = clues_of(folded_[i].glob());
-      const auto rarer = [&](clue a, clue b) { return holders[a] < holders[b]; };
-      const clue rarest = *std::min_element(clues.begin(), clues.end(), rarer);
-      by_clue_[rarest].push_back(i);
-      has_clue_of_size_[rarest & size_mask] = true;
+    last_filed_.resize(clues_.size());
+    for (const path_pattern& pattern : folded_) {
+      std::optional<std::size_t> rarest;
+      for (const clue each : clues_of(pattern.glob())) {
+        const std::size_t number = clues_.find_or_add(each);
+        if (!rarest || holders[number] < holders[*rarest]) rarest = number;
+      }
+      filed_before_.push_back(last_filed_[*rarest]);
+      last_filed_[*rarest] = filed_before_.size();
+      has_clue_of_size_[clues_[*rarest] & size_mask] = true;
     }
   }
 
   bool empty() const noexcept { return patterns_.empty(); }
-  void count_as_used(std::size_t position) { used_[position] = true; }
+  void count_as_used(std::size_t position) { used_[position] = 1; }
 
   bool matches(std::string_view path) {
     bool any = false;
     for (std::size_t size = 0; size <= std::min(longest_clue, path.size()); ++size) {
       const std::size_t last_start = size == 0 ? 0 : path.size() - size;
       for (std::size_t start = 0; has_clue_of_size_[size] && start <= last_start; ++start) {
-        const auto filed = by_clue_.find(clue_of(path.substr(start, size)));
-        if (filed == by_clue_.end()) continue;
-        for (const std::size_t i : filed->second) {
-          if (!(any && used_[i]) && folded_[i].matches(path)) used_[i] = any = true;
+        const std::optional<std::size_t> number = clues_.find(clue_of(path.substr(start, size)));
+        for (std::size_t next = number ? last_filed_[*number] : 0; next != 0; next = filed_before_[next - 1]) {
+          if ((any && used_[next - 1] != 0) || !folded_[next - 1].matches(path)) continue;
+          count_as_used(next - 1);
+          any = true;
         }
       }
     }
@@ -125,7 +134,7 @@ class pattern_list {
       const char* advice = " no source file; a pattern must match a whole path, as \"*/src/*\" does") const {
     std::vector<std::string_view> unused;
     for (std::size_t i = 0; i < used_.size(); ++i) {
-      if (!used_[i]) unused.emplace_back(patterns_[i]);
+      if (used_[i] == 0) unused.emplace_back() = patterns_[i];
     }
     if (unused.empty()) return;
     warn(handler, warning_kind::unused_pattern, unmatched_list("pattern", unused) + advice);
@@ -158,8 +167,11 @@ class pattern_list {
 
   std::vector<std::string> patterns_;
   std::vector<path_pattern> folded_;
-  std::vector<bool> used_;
-  std::unordered_map<clue, std::vector<std::size_t>> by_clue_;
+  std::vector<std::size_t> used_;
+  numbering<clue> clues_;
+  /// The patterns under one clue are a chain. These are their positions plus one, and 0 ends it.
+  std::vector<std::size_t> last_filed_;
+  std::vector<std::size_t> filed_before_;
   bool has_clue_of_size_[longest_clue + 1] = {};
 };
 

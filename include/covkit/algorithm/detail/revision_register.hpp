@@ -3,10 +3,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <optional>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
+#include <covkit/core/detail/numbering.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/model/detail/conflicts.hpp>
 
@@ -17,16 +18,16 @@ class revision_register {
   /// Fails if the record's version or one of its checksums conflicts with what is known.
   result<void> compare(const file_view& file) const {
     if (file.version.empty() && file.checksums.empty()) return {};
-    const auto found = files_.find(file.path);
-    if (found == files_.end()) return {};
-    const revision& known = found->second;
-    if (!known.version.empty() && !file.version.empty() && known.version != file.version) {
-      return different_revisions(file.path, "VER values", known.version, file.version);
+    const std::optional<std::size_t> number = files_.find(file.path);
+    if (!number) return {};
+    const std::string_view version = versions_[*number];
+    if (!version.empty() && !file.version.empty() && version != file.version) {
+      return different_revisions(file.path, "VER values", version, file.version);
     }
     for (const line_checksum& checksum : file.checksums) {
-      const auto old = known.checksums.find(checksum.line);
-      if (old != known.checksums.end() && old->second != checksum.text) {
-        return checksums_differ(file.path, {checksum.line, old->second}, checksum);
+      const std::optional<std::size_t> old = lines_.find(key_of(*number, checksum));
+      if (old && checksums_[*old] != checksum.text) {
+        return checksums_differ(file.path, {checksum.line, checksums_[*old]}, checksum);
       }
     }
     return {};
@@ -36,23 +37,27 @@ class revision_register {
   result<void> check(const file_view& file) {
     if (file.version.empty() && file.checksums.empty()) return {};
     COVKIT_TRY(compare(file));
-    auto found = files_.find(file.path);
-    if (found == files_.end()) found = files_.emplace(text_.keep(file.path), revision{}).first;
-    revision& known = found->second;
-    if (known.version.empty()) known.version = text_.keep(file.version);
+    const std::optional<std::size_t> known = files_.find(file.path);
+    const std::size_t number = known ? *known : files_.add(text_.keep(file.path));
+    if (!known) versions_.emplace_back();
+    if (versions_[number].empty()) versions_[number] = text_.keep(file.version);
     for (const line_checksum& checksum : file.checksums) {
-      if (!known.checksums.contains(checksum.line)) known.checksums.emplace(checksum.line, text_.keep(checksum.text));
+      if (lines_.find_or_add(key_of(number, checksum)) == checksums_.size()) {
+        checksums_.emplace_back() = text_.keep(checksum.text);
+      }
     }
     return {};
   }
 
  private:
-  struct revision {
-    std::string_view version;
-    std::unordered_map<std::uint32_t, std::string_view> checksums;
-  };
+  static std::uint64_t key_of(std::uint64_t file, const line_checksum& checksum) noexcept {
+    return file << 32 | checksum.line;
+  }
 
-  std::map<std::string_view, revision> files_;
+  numbering<std::string_view> files_;
+  std::vector<std::string_view> versions_;
+  numbering<std::uint64_t> lines_;
+  std::vector<std::string_view> checksums_;
   string_arena text_;
 };
 

@@ -10,7 +10,6 @@
 #include <cstring>
 #include <limits>
 #include <string_view>
-#include <vector>
 
 #ifdef __GNUC__
 #define COVKIT_KERNEL [[gnu::always_inline]] inline
@@ -129,22 +128,26 @@ COVKIT_KERNEL_SET(neon, lanes_128, inline);
 #endif
 #endif
 
-/// The sets that this processor can run, from the portable one to the best.
-inline std::vector<kernel_set> supported_kernels() {
-  std::vector<kernel_set> sets{portable_kernels::table()};
+/// Calls `visit` with each set that this processor can run, from the portable one to the best.
+template <class Visit>
+void for_each_kernel_set(const Visit& visit) {
+  visit(portable_kernels::table());
 #ifdef COVKIT_HAS_AVX
   __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx2")) sets.push_back(avx2_kernels::table());
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) sets.push_back(avx512_kernels::table());
+  if (__builtin_cpu_supports("avx2")) visit(avx2_kernels::table());
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) visit(avx512_kernels::table());
 #endif
 #ifdef COVKIT_HAS_NEON
-  sets.push_back(neon_kernels::table());
+  visit(neon_kernels::table());
 #endif
-  return sets;
 }
 
 inline const kernel_set& best_kernels() {
-  static const kernel_set best = supported_kernels().back();
+  static const kernel_set best = [] {
+    kernel_set last{};
+    for_each_kernel_set([&](const kernel_set& each) { last = each; });
+    return last;
+  }();
   return best;
 }
 

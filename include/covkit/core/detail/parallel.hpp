@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <utility>
 
+#include <covkit/core/detail/function_ref.hpp>
 #include <covkit/core/executor.hpp>
 #include <covkit/core/linkage.hpp>
 
@@ -27,7 +27,7 @@ struct crew {
 /// `worker` is below `workers.threads`, and no two calls with the same one overlap.
 /// If a call throws, no more are begun, and the exception leaves this function once the others have ended.
 COVKIT_API void parallel_for(std::size_t count, const crew& workers,
-                             const std::function<void(std::size_t index, std::size_t worker)>& body);
+                             function_ref<void(std::size_t index, std::size_t worker)> body);
 
 }  // namespace covkit::detail
 

@@ -17,7 +17,7 @@ COVKIT_API std::size_t thread_count(std::size_t requested) {
 }
 
 COVKIT_API void parallel_for(std::size_t count, const crew& workers,
-                             const std::function<void(std::size_t index, std::size_t worker)>& body) {
+                             function_ref<void(std::size_t index, std::size_t worker)> body) {
   std::atomic<std::size_t> next{0};
   const auto work = [&](std::size_t worker) {
     const std::exception_ptr thrown = exception_of([&] {

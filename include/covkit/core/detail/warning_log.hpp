@@ -4,12 +4,11 @@
 // of threads. Safe to call from several threads.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <mutex>
-#include <tuple>
 #include <vector>
 
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/core/diagnostics.hpp>
 
 namespace covkit::detail {
@@ -18,15 +17,14 @@ class warning_log {
  public:
   void add(const warning& note, std::uint64_t rank) {
     const std::lock_guard lock(mutex_);
-    const auto same = std::find_if(entries_.begin(), entries_.end(),
-                                   [&](const entry& known) { return known.first.kind == note.kind; });
-    if (same == entries_.end()) {
-      entries_.push_back({note, rank});
+    for (entry& known : entries_) {
+      if (known.first.kind != note.kind) continue;
+      const std::uint64_t count = known.first.count + note.count;
+      if (rank < known.rank) known = {note, rank};
+      known.first.count = count;
       return;
     }
-    const std::uint64_t count = same->first.count + note.count;
-    if (rank < same->rank) *same = {note, rank};
-    same->first.count = count;
+    entries_.push_back({note, rank});
   }
 
   /// A handler that adds to this log, which must outlive it.
@@ -37,8 +35,8 @@ class warning_log {
   /// Hands over the warnings and forgets them.
   void flush(const warning_handler& to) {
     const std::lock_guard lock(mutex_);
-    std::sort(entries_.begin(), entries_.end(), [](const entry& a, const entry& b) {
-      return std::tie(a.rank, a.first.kind) < std::tie(b.rank, b.first.kind);
+    sort_by(entries_, [](const entry& a, const entry& b) {
+      return a.rank != b.rank ? a.rank < b.rank : a.first.kind < b.first.kind;
     });
     for (const entry& each : entries_) {
       if (to) to(each.first);

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <covkit/core/detail/function_ref.hpp>
 #include <covkit/core/detail/path.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/io/detail/io_error.hpp>
@@ -59,7 +60,7 @@ struct walk_options {
 /// The files below `root` whose name is `wanted`, sorted. Holds one folder open at a time.
 /// Pipes, sockets and devices are passed over, since reading one may never end.
 COVKIT_API result<std::vector<std::string>> find_files(const std::string& root,
-                                                       const std::function<bool(std::string_view name)>& wanted,
+                                                       function_ref<bool(std::string_view name)> wanted,
                                                        const walk_options& options = {});
 
 }  // namespace covkit::detail

@@ -81,7 +81,7 @@ COVKIT_API result<std::vector<std::string>> list_folder(const std::string& folde
 }
 
 COVKIT_API result<std::vector<std::string>> find_files(const std::string& root,
-                                                       const std::function<bool(std::string_view name)>& wanted,
+                                                       function_ref<bool(std::string_view name)> wanted,
                                                        const walk_options& options) {
   std::vector<std::string> found;
   std::vector<std::string> pending{root};

@@ -5,12 +5,11 @@
 // folded in the order of the tasks.
 #pragma once
 
+#include <vector>
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <stop_token>
@@ -79,7 +78,7 @@ class batch_task {
 
 class batch {
  public:
-  using task_body = std::function<result<void>(std::size_t index, batch_task& task)>;
+  using task_body = function_ref<result<void>(std::size_t index, batch_task& task)>;
 
   static constexpr std::size_t any_number = ~std::size_t{0};
 
@@ -101,7 +100,7 @@ class batch {
   }
 
   /// Runs tasks in parallel. With keep_going, those that fail are listed instead.
-  result<void> run(std::string_view stage, std::size_t count, const task_body& body,
+  result<void> run(std::string_view stage, std::size_t count, task_body body,
                    std::size_t most_threads = any_number) {
     progress_ = {stage, 0, count * steps_per_task_};
     std::optional<error> failure;
@@ -129,16 +128,22 @@ class batch {
 
   /// For when nothing good is left: the first skipped input is then the error, and otherwise `nothing` is.
   error first_skipped_or(error nothing) {
-    return skipped_.empty() ? std::move(nothing) : std::move(skipped_.extract(skipped_.begin()).mapped());
+    if (skipped_.empty()) return nothing;
+    sort_skipped();
+    error first = std::move(skipped_.front().cause);
+    skipped_.erase(skipped_.begin());
+    return first;
   }
 
   /// Hands the warnings to the caller, and gives `outcome` back unless the work was cancelled.
   template <class T>
   result<T> finish(result<T> outcome) {
     COVKIT_TRY(check_stop());
-    for (const auto& [rank, cause] : std::exchange(skipped_, {})) {
+    sort_skipped();
+    for (const auto& [rank, cause] : skipped_) {
       warn(options_.on_warning, warning_kind::skipped, cause.message + "; skipped", cause.where);
     }
+    skipped_.clear();
     warnings_.flush(options_.on_warning);
     return outcome;
   }
@@ -147,10 +152,19 @@ class batch {
   friend class batch_task;
   static constexpr std::uint64_t last_rank = ~std::uint64_t{0};
 
+  struct skipped_input {
+    std::uint64_t rank;
+    error cause;
+  };
+
+  void sort_skipped() {
+    sort_by(skipped_, [](const skipped_input& a, const skipped_input& b) { return a.rank < b.rank; });
+  }
+
   result<void> skip(const error& cause, std::uint64_t rank) {
     if (!options_.keep_going || cause.code == error_code::cancelled) return cause;
     const std::lock_guard lock(mutex_);
-    skipped_.emplace(rank, cause);
+    skipped_.push_back({rank, cause});
     return {};
   }
 
@@ -164,7 +178,7 @@ class batch {
   batch_options options_;
   std::uint64_t steps_per_task_;
   warning_log warnings_;
-  std::multimap<std::uint64_t, error> skipped_;
+  std::vector<skipped_input> skipped_;
   std::uint64_t next_rank_ = 0;
   std::mutex mutex_;
   progress progress_;

@@ -17,34 +17,41 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/stream.hpp>
 #include <covkit/load/detail/batch.hpp>
 #include <covkit/load/detail/input_scope.hpp>
 #include <covkit/load/detail/path_rules.hpp>
 #include <covkit/load/detail/shared_sum.hpp>
 #include <covkit/model/detail/next_if.hpp>
-#include <covkit/model/detail/test_table_builder.hpp>
+#include <covkit/load/detail/load_extras.hpp>
 
 namespace covkit::detail {
 
 /// Exclusion markers apply to compiler output, and not to what a tool has already reported.
 enum class origin : bool { report, compiler };
 
+class load_context;
+using extras_maker = std::unique_ptr<load_extras> (*)(load_context&);
+
 class load_context : public batch {
  public:
-  using task_body = std::function<result<void>(std::size_t index, load_task& task)>;
+  using task_body = function_ref<result<void>(std::size_t index, load_task& task)>;
 
-  explicit load_context(const load_options& options)
+  load_context(const load_options& options, extras_maker start_extras)
       : batch(batch_options(options), steps_per_task),
         options_(options),
         tree_(options.root),
         rules_(options, tree_.root()),
-        reported_(on_shared_warning()),
-        compiled_(on_shared_warning()) {}
+        extras_(start_extras != nullptr ? start_extras(*this) : nullptr),
+        reported_(on_shared_warning(), indexes()),
+        compiled_(on_shared_warning(), indexes()) {}
 
   const load_options& options() const noexcept { return options_; }
   const crew& workers() const noexcept { return batch::options().workers; }
   source_tree& tree() noexcept { return tree_; }
   const path_rules& rules() const noexcept { return rules_; }
+  /// Null if no row of the table brings them.
+  load_extras* extras() const noexcept { return extras_.get(); }
   shared_sum& sum(origin from) noexcept { return from == origin::compiler ? compiled_ : reported_; }
 
   /// The named folders in which the search found nothing. See input_finder::empty_folders().
@@ -59,17 +66,16 @@ class load_context : public batch {
 
   /// The result has these tests, whether they ran anything or not.
   void add_tests(const shared_roster& tests) {
-    const std::lock_guard lock(mutex_);
-    if (options_.test_names) tests_.add(tests);
+    if (options_.test_names) extras_->add_tests(tests);
   }
   /// For a test whose data is missing or was skipped. Nothing then shows that a change cannot affect it.
   void note_incomplete(std::string_view test) {
-    if (indexes_tests() && !test.empty()) add_tests(make_roster({test}, {test}));
+    if (indexes_tests() && !test.empty()) extras_->add_incomplete(test);
   }
-  shared_roster all_tests() const { return tests_.united(); }
+  shared_roster all_tests() const { return extras_->all_tests(); }
 
   /// As batch::run(). With keep_going, a task that fails adds nothing.
-  result<void> run(std::string_view stage, std::size_t count, const task_body& body,
+  result<void> run(std::string_view stage, std::size_t count, task_body body,
                    std::size_t most_threads = any_number);
 
   void warn_of_newer_sources() {
@@ -85,24 +91,26 @@ class load_context : public batch {
   friend class load_task;
   static constexpr std::uint64_t steps_per_task = 1000;
 
+  index_maker indexes() const { return extras_ ? extras_->indexes() : nullptr; }
+
   void check_age(const source_file& source, const input_scope& input) {
     // Some file systems keep times to two seconds, and a copied tree gets its times in any order.
     constexpr std::chrono::seconds slack(2);
     if (!source.modified || !input.built || *source.modified <= *input.built + slack) return;
     const std::lock_guard lock(mutex_);
-    std::string& built = newer_sources_.try_emplace(source.path, input.name).first->second;
-    if (input.name < built) built = input.name;
+    std::string& built = newer_sources_[source.path];
+    if (built.empty() || input.name < built) built = input.name;
   }
 
   const load_options& options_;
   source_tree tree_;
   path_rules rules_;
+  std::unique_ptr<load_extras> extras_;
   shared_sum reported_;
   shared_sum compiled_;
   std::atomic<bool> saw_path_{false};
   bool indexes_tests_ = options_.index_tests || !options_.per_test.empty();
   std::mutex mutex_;
-  roster_union tests_;
   /// Each with the notes or binary that is older.
   std::map<std::string, std::string> newer_sources_;
 };
@@ -139,7 +147,7 @@ class load_task {
 
   /// The file that a path stands for, or null if it can be skipped.
   const source_file* place(std::string_view recorded) {
-    if (is_survey()) listing_->emplace(recorded);
+    if (is_survey()) listing_->insert(std::string(recorded));
     if (is_survey() || options().stop.stop_requested()) return nullptr;
     saw_path_ = true;
     std::string path = scope_->base_folder.empty() ? std::string(recorded) : join_path(scope_->base_folder, recorded);
@@ -166,12 +174,16 @@ class load_task {
   /// For a record whose path came from place().
   result<void> put_placed(file_view file, origin from) {
     if (!scope_->test_name.empty()) file.test_name = scope_->test_name;
-    if (!options().test_names || !file.test_name.empty()) file.tests = nullptr;
+    if (!options().test_names || !file.test_name.empty() || context_.extras() == nullptr) file.tests = nullptr;
     if (!options().test_names) file.test_name = {};
     if (context_.indexes_tests() && !file.test_name.empty()) file.tests = index_of(std::exchange(file.test_name, {}));
-    if (file.tests != nullptr) tests_.add(file.tests->table->roster());
+    if (file.tests != nullptr && (tests_.empty() || tests_.back() != file.tests->table->roster())) {
+      tests_.push_back(file.tests->table->roster());
+    }
     if (!options().keep_going) return context_.sum(from).put(file);
-    return staged_.try_emplace(from, context_.on_shared_warning()).first->second.put(file);
+    std::optional<merged_files>& waiting = staged(from);
+    if (!waiting) waiting.emplace(context_.indexes());
+    return waiting->put(file, on_shared_warning_);
   }
 
   template <reader<file_view> Reader>
@@ -198,31 +210,38 @@ class load_task {
   }
 
   const tested_points* index_of(std::string_view test) {
-    if (!one_test_.table || one_test_.table->roster()->names.front() != test) one_test_ = all_of_one_test(test);
+    if (!one_test_.table || one_test_.table->roster()->names.front() != test) one_test_ = context_.extras()->all_of(test);
     return &one_test_;
   }
 
+  std::optional<merged_files>& staged(origin from) noexcept { return staged_[from == origin::compiler ? 1 : 0]; }
+
   result<void> commit() {
-    if (!tests_.empty()) context_.add_tests(tests_.united());
+    for (const shared_roster& each : tests_) context_.add_tests(each);
     if (saw_path_) context_.saw_path_ = true;
     task_.insist();  // A conflict between two inputs is no fault of either.
-    for (auto& [from, part] : staged_) COVKIT_TRY(feed(part.take().read(), context_.sum(from)));
+    for (const origin from : {origin::report, origin::compiler}) {
+      std::optional<merged_files>& waiting = staged(from);
+      const coverage part = waiting ? std::move(*waiting).take({}, on_shared_warning_) : coverage();
+      for (const file_view& file : part.files()) COVKIT_TRY(context_.sum(from).put(file));
+    }
     return {};
   }
 
   load_context& context_;
   batch_task& task_;
   warning_handler on_warning_ = task_.reading({}).on_warning;
+  warning_handler on_shared_warning_ = context_.on_shared_warning();
   std::shared_ptr<input_scope> scope_ = std::make_shared<input_scope>();
   std::set<std::string>* listing_ = nullptr;
   bool saw_path_ = false;
-  roster_union tests_;
+  std::vector<shared_roster> tests_;
   tested_points one_test_;
   /// With keep_going, the records wait here until the task has succeeded.
-  std::map<origin, merger> staged_;
+  std::optional<merged_files> staged_[2];
 };
 
-inline result<void> load_context::run(std::string_view stage, std::size_t count, const task_body& body,
+inline result<void> load_context::run(std::string_view stage, std::size_t count, task_body body,
                                       std::size_t most_threads) {
   const auto committed = [&](std::size_t index, batch_task& step) -> result<void> {
     load_task task(*this, step);

@@ -34,6 +34,8 @@ struct format_steps {
   /// A file with this ending that no format recognises, even an empty one, is a damaged file of this format.
   /// Unlike input_format::endings, folders are not searched for it.
   std::string_view own_ending = {};
+  /// See formats::extras(). A format whose records are of origin::compiler must have them.
+  extras_maker extras = nullptr;
 };
 
 /// The only kind of input_reading, so a built-in format may ask it for its task.

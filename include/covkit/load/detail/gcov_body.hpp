@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/sorted_order.hpp>
+#include <covkit/load/extras.hpp>
 #include <covkit/codec/xxh64.hpp>
-#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
 #include <covkit/format/gcov/reader.hpp>
 #include <covkit/format/gcov/text_reader.hpp>
@@ -200,17 +200,6 @@ class object_capture {
   std::vector<std::pair<test_mark, std::vector<const input_entry*>>> unsolved_;
 };
 
-/// Object files differ a thousandfold in size, and a large one that starts last would leave the other threads idle.
-inline std::vector<std::size_t> largest_first(const std::vector<object_files>& objects) {
-  std::vector<std::uintmax_t> sizes;
-  sizes.reserve(objects.size());
-  for (const object_files& each : objects) sizes.push_back(file_size(each.notes.path));
-  std::vector<std::size_t> order(objects.size());
-  std::iota(order.begin(), order.end(), 0);
-  sort_stably(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return sizes[a] > sizes[b]; });
-  return order;
-}
-
 }  // namespace gcov
 
 inline bool is_gcov_file(std::string_view bytes) {
@@ -240,7 +229,9 @@ inline result<void> load_gcov(load_context& context, const std::vector<input_ent
          {notes.folder.empty() ? notes.name() : notes.folder});
   }
 
-  const std::vector<std::size_t> order = gcov::largest_first(pairs.objects);
+  // Object files differ a thousandfold in size.
+  const std::vector<std::size_t> order =
+      largest_first(pairs.objects.size(), [&](std::size_t i) { return file_size(pairs.objects[i].notes.path); });
   const shared_roster tests = context.indexes_tests() ? context.all_tests() : nullptr;
   return context.run("solving", order.size(), [&](std::size_t index, load_task& task) {
     return gcov::object_capture(task, pairs.objects[order[index]], tests).run();
@@ -272,10 +263,11 @@ inline result<void> read_gcov_text(input_reading& input) {
 }  // namespace covkit::detail
 
 COVKIT_API covkit::input_format covkit::formats::gcov() {
-  static constexpr detail::format_steps steps{.from = detail::origin::compiler, .read_together = detail::load_gcov};
+  static constexpr detail::format_steps steps{.from = detail::origin::compiler, .read_together = detail::load_gcov, .extras = detail::start_extras};
   return {"gcov", detail::is_gcov_file, {}, {".gcno", ".gcda"}, &steps};
 }
 
 COVKIT_API covkit::input_format covkit::formats::gcov_text() {
-  return {"gcov-text", detail::is_gcov_text, detail::read_gcov_text};
+  static constexpr detail::format_steps steps{.extras = detail::start_extras};
+  return {"gcov-text", detail::is_gcov_text, detail::read_gcov_text, {}, &steps};
 }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,13 +18,13 @@ class inflow {
  public:
   static constexpr std::size_t block_size = std::size_t{256} << 10;
 
-  /// `open` is shown the start of the input, and gives a reader for it or none.
-  explicit inflow(std::function<stream_reader(std::string_view start)> open) : open_(std::move(open)) {}
+  /// `open` is shown the start of the input, and gives a reader for it or none. It must outlive this object.
+  explicit inflow(function_ref<stream_reader(std::string_view start)> open) : open_(open) {}
 
   result<void> write(std::string_view bytes) {
     held_ += bytes;
     if (held_.size() < due_) return {};
-    if (open_) stream_ = std::exchange(open_, {})(held_);
+    if (!std::exchange(opened_, true)) stream_ = open_(held_);
     if (!stream_) return {};
     COVKIT_ASSIGN(const std::size_t used, stream_(held_, false));
     held_.erase(0, used);
@@ -42,7 +41,8 @@ class inflow {
   }
 
  private:
-  std::function<stream_reader(std::string_view)> open_;
+  function_ref<stream_reader(std::string_view)> open_;
+  bool opened_ = false;
   stream_reader stream_;
   std::string held_;
   std::size_t due_ = block_size;

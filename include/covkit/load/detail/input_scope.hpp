@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/function_ref.hpp>
 #include <covkit/load/detail/inputs.hpp>
 #include <covkit/load/detail/source_tree.hpp>
 
@@ -25,7 +26,7 @@ class load_task;
 class input_scope {
  public:
   /// All source paths that the input names, as recorded.
-  using path_list = std::function<std::vector<std::string>()>;
+  using path_list = function_ref<std::vector<std::string>()>;
 
   /// The path of a name that starts at a module, if the module can be found. See module_search.hpp.
   using module_finder = std::function<std::optional<std::string>(std::string_view recorded)>;
@@ -51,7 +52,7 @@ class input_scope {
 
   bool is_on_disk() const noexcept { return on_disk_; }
 
-  const source_file& locate(std::string path, source_tree& tree, const path_list& paths,
+  const source_file& locate(std::string path, source_tree& tree, path_list paths,
                             const warning_handler& on_warning) {
     if (tree.root().empty()) return tree.find(std::move(path));
     // Bazel compiles in this folder, which stands for the top of the workspace.
@@ -80,7 +81,7 @@ class input_scope {
   }
 
   /// The folder, from the root, in which the most of the input's relative paths are files.
-  std::string choose_start(source_tree& tree, const path_list& paths, const warning_handler& on_warning) const {
+  std::string choose_start(source_tree& tree, path_list paths, const warning_handler& on_warning) const {
     constexpr std::size_t most_tried = 200;
     const std::string own = tree.folder_below_root(parent_path(absolute_path(name))).value_or("");
     if (own.empty()) return {};
@@ -118,7 +119,7 @@ class input_scope {
 
   /// -ffile-prefix-map leaves names that start at the project's top, and #line names that start beside the file that
   /// has the directive. The compiler's own folder has neither.
-  const source_file* find_elsewhere(const source_file& missing, source_tree& tree, const path_list& paths,
+  const source_file* find_elsewhere(const source_file& missing, source_tree& tree, path_list paths,
                                     const warning_handler& on_warning) {
     const source_file* found = nullptr;
     for (const std::string& compiled_in : compile_folders) {

@@ -6,7 +6,6 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -30,7 +29,9 @@ struct folder_search {
 };
 
 inline bool has_ending(std::string_view name, const std::vector<std::string>& endings) {
-  return std::any_of(endings.begin(), endings.end(), [&](const std::string& end) { return name.ends_with(end); });
+  bool found = false;
+  for (const std::string& end : endings) found |= name.ends_with(end);
+  return found;
 }
 
 inline std::vector<input_entry> weighted_entries(const std::vector<profile_input>& inputs) {
@@ -104,18 +105,20 @@ class input_finder {
 
   /// A search does not add a file that is there already. One that the user names twice does count twice.
   void drop_repeats() {
-    std::set<std::tuple<std::string, std::string, std::uint64_t>> seen;
+    std::set<std::string> seen;
     std::string folder;
     std::string real_folder;
     const auto is_new = [&](const input_entry& file) {
       const std::string_view parent = parent_path(file.path);
       if (real_folder.empty() || parent != folder) real_folder = real_path((folder = parent).empty() ? "." : folder);
-      return seen.emplace(join_path(real_folder, base_name(file.path)), file.test_name, file.weight).second;
+      return seen.insert(concat(join_path(real_folder, base_name(file.path)), '\0', file.test_name, '\0', file.weight)).second;
     };
     for (const input_entry& file : files_) {
       if (file.folder.empty() && !file.in_memory) is_new(file);
     }
-    std::erase_if(files_, [&](const input_entry& file) { return !file.folder.empty() && !is_new(file); });
+    for (input_entry& file : std::exchange(files_, {})) {
+      if (file.folder.empty() || is_new(file)) files_.push_back(std::move(file));
+    }
   }
 
   batch& batch_;

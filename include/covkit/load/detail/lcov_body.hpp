@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/format/lcov/reader.hpp>
+#include <covkit/format/lcov/detail/parser.hpp>
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/tracefile_pieces.hpp>
 #include <covkit/load/lcov.hpp>
@@ -54,9 +54,9 @@ inline result<void> read_stretch(load_task& task, const stretch& part) {
   };
   read_options options = task.reading(part.name);
   options.on_warning = [&, inner = options.on_warning](const warning& note) { inner(relocated(note)); };
-  lcov::reader sections(part.text, std::move(options));
-  if (task.options().exact_test_names || task.context().indexes_tests()) reader_access::keep_exact_test_names(sections);
-  if (part.test_name) reader_access::resume(sections, *part.test_name);
+  parser sections(part.text, std::move(options));
+  if (task.options().exact_test_names || task.context().indexes_tests()) sections.keep_exact_test_names();
+  if (part.test_name) sections.resume(*part.test_name);
 
   const std::size_t step = release_step(task.context().threads());
   std::size_t released = 0;

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/load/extras.hpp>
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/llvm_search.hpp>
 #include <covkit/load/detail/llvm_tests.hpp>
@@ -240,7 +241,7 @@ inline result<void> load_llvm(load_context& context, const std::vector<input_ent
 }  // namespace detail
 
 COVKIT_API input_format formats::llvm() {
-  static constexpr detail::format_steps steps{.from = detail::origin::compiler, .read_together = detail::load_llvm};
+  static constexpr detail::format_steps steps{.from = detail::origin::compiler, .read_together = detail::load_llvm, .extras = detail::start_extras};
   return {"llvm", detail::is_llvm_input, {}, {".profraw", ".proflite"}, &steps};
 }
 

@@ -3,20 +3,18 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/recording_layout.hpp>
 #include <covkit/io/detail/input_stream.hpp>
-#include <covkit/load/detail/final_steps.hpp>
+#include <covkit/load/detail/joined_sums.hpp>
 #include <covkit/load/detail/inflow.hpp>
 #include <covkit/load/detail/input_search.hpp>
-#include <covkit/load/detail/test_inputs.hpp>
 #include <covkit/load/loader.hpp>
-#include <covkit/model/detail/shared_tests.hpp>
 
 namespace covkit {
 
@@ -25,7 +23,7 @@ namespace detail {
 class loader {
  public:
   loader(const load_options& options, const input_formats& table)
-      : options_(options), table_(table), context_(options) {}
+      : options_(options), table_(table), context_(options, extras_in(table)) {}
 
   result<coverage> run(const std::vector<input>& inputs) {
     result<coverage> loaded = context_.finish(read_all(inputs));
@@ -46,7 +44,25 @@ class loader {
     std::vector<input_piece> pieces = {};
   };
 
+  static extras_maker extras_in(const input_formats& table) noexcept {
+    for (const input_format& format : table) {
+      if (steps_of(format).extras != nullptr) return steps_of(format).extras;
+    }
+    return nullptr;
+  }
+
+  bool needs_extras() const noexcept {
+    const noise_options& noise = options_.noise;
+    return noise.branch || noise.brace || noise.exception || noise.exclude_lines || noise.exclude_branches ||
+           noise.exclude_functions || !options_.exception_branches || (options_.on_filtered && !options_.external) ||
+           options_.refine || options_.index_tests || !options_.per_test.empty();
+  }
+
   result<coverage> read_all(const std::vector<input>& inputs) {
+    if (context_.extras() == nullptr && needs_extras()) {
+      return error{error_code::argument,
+                   "noise filters, a per-test index and a last step need formats::extras() in the table"};
+    }
     COVKIT_TRY(find(inputs));
     COVKIT_TRY(
         context_.run("reading", files_.size(), [this](std::size_t i, load_task& task) { return read(i, task); }));
@@ -57,20 +73,19 @@ class loader {
       if (const auto files = members(format); !files.empty()) COVKIT_TRY(read_together(context_, files));
     }
     finder_.warn_of_empty_folders();
-    final_steps last(context_);
-    COVKIT_ASSIGN(coverage all, last.take_sums({}));
+    COVKIT_ASSIGN(coverage all, join_sums(context_, {}));
     for (const input_format& format : table_) {
       const auto read_against = steps_of(format).read_against;
       const auto files = members(format);
       if (read_against == nullptr || files.empty()) continue;
       COVKIT_TRY(read_against(context_, files, all));
-      COVKIT_ASSIGN(all, last.take_sums(all));
+      COVKIT_ASSIGN(all, join_sums(context_, all));
     }
     if (!context_.saw_path() && !options_.allow_empty) {
       return error{error_code::no_data, "the input holds no coverage data", {inputs.size() == 1 ? inputs[0].name : ""}};
     }
     context_.warn_of_newer_sources();
-    return last.refine(last.drop_noise(share_tests(all, context_.all_tests())));
+    return context_.extras() != nullptr ? context_.extras()->finish(all) : all;
   }
 
   folder_search search_for_table() const {
@@ -78,10 +93,10 @@ class loader {
                          "; name reports such as tracefiles one by one",
                          options_.subfolders,
                          options_.follow_links,
-                         options_.allow_empty || !options_.per_test.empty(),
-                         {std::string(recording_ending)}};
+                         options_.allow_empty || !options_.per_test.empty()};
+    if (context_.extras() != nullptr) search.unlisted_endings.emplace_back(recording_ending);
     for (const input_format& format : table_) {
-      search.endings.insert(search.endings.end(), format.endings.begin(), format.endings.end());
+      for (const std::string& ending : format.endings) search.endings.push_back(ending);
     }
     return search;
   }
@@ -95,7 +110,9 @@ class loader {
     }
     COVKIT_ASSIGN(files_, finder_.find(std::move(named)));
     context_.empty_folders = &finder_.empty_folders();
-    COVKIT_ASSIGN(files_, test_inputs(context_, search_for_table().endings).expand(std::move(files_)));
+    if (context_.extras() != nullptr) {
+      COVKIT_ASSIGN(files_, context_.extras()->find_tests(std::move(files_), search_for_table().endings));
+    }
     left_.resize(files_.size());
     return {};
   }
@@ -114,7 +131,8 @@ class loader {
     }
     COVKIT_ASSIGN(std::optional<input_file> file, from.open_packed(options_.mode));
     if (is_gzip(file->bytes())) {
-      inflow arriving([&](std::string_view start) { return stream_for(from, start, task); });
+      const auto open = [&](std::string_view start) { return stream_for(from, start, task); };
+      inflow arriving(open);
       COVKIT_TRY(gunzip(file->bytes(), arriving, task.reading(from.name())));
       COVKIT_ASSIGN(file, arriving.finish());
       if (!file) return {};
@@ -133,7 +151,8 @@ class loader {
       return pipe.whole(read_mode::copy, {block.data(), got}).transform([](input_file all) {
         return std::optional(std::move(all));
       });
-    inflow arriving([&](std::string_view) { return std::move(stream); });
+    const auto open = [&](std::string_view) { return std::move(stream); };
+    inflow arriving(open);
     while (got != 0) {
       COVKIT_TRY(arriving.write({block.data(), got}));
       COVKIT_ASSIGN(got, pipe.read(block));
@@ -202,23 +221,25 @@ class loader {
   }
 
   const input_format* by_ending(std::string_view name) const {
-    const auto fits = [&](const input_format& format) {
+    for (const input_format& format : table_) {
       const std::string_view own = steps_of(format).own_ending;
-      return has_ending(name, format.endings) || (!own.empty() && name.ends_with(own));
-    };
-    const auto found = std::find_if(table_.begin(), table_.end(), fits);
-    return found == table_.end() ? nullptr : &*found;
+      if (has_ending(name, format.endings) || (!own.empty() && name.ends_with(own))) return &format;
+    }
+    return nullptr;
   }
 
   const input_format* last_resort() const {
-    const auto takes_all = [](const input_format& format) { return steps_of(format).is_last_resort; };
-    const auto found = std::find_if(table_.begin(), table_.end(), takes_all);
-    return found == table_.end() ? nullptr : &*found;
+    for (const input_format& format : table_) {
+      if (steps_of(format).is_last_resort) return &format;
+    }
+    return nullptr;
   }
 
   error unknown_format(const input_entry& from, std::string_view bytes) const {
     std::string names;
-    for (const input_format& format : table_) names += concat(format.name, ", ");
+    for (const input_format& format : table_) {
+      if (!format.name.empty()) names += concat(format.name, ", ");
+    }
     return {error_code::unsupported,
             concat("expected one of the formats ", names, "found ", excerpt(bytes)),
             {from.name()}};

@@ -4,6 +4,7 @@
 // A finder serves one input on one thread. It gives a path from the root, or an absolute one outside it.
 #pragma once
 
+#include <span>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -234,7 +235,7 @@ class jvm_finder {
       const std::size_t end = src != std::string::npos ? src : path.size() - std::min(path.size(), recorded.size());
       found.push_back({path, fold_path(path.substr(0, end))});
     };
-    const std::vector<std::string>& namesakes = tree_.module_files(base_name(recorded));
+    const std::span<const std::string> namesakes = tree_.module_files(base_name(recorded));
     for (const std::string& path : namesakes) {
       if (!('/' + path).ends_with(concat('/', recorded))) continue;
       if (is_source_root(fold_path(path.substr(0, path.size() - recorded.size())))) add(path);

@@ -39,13 +39,14 @@ class path_rules {
         root_(root),
         project_(options.external ? "" : comparable_path(root.empty() ? absolute_path(".") : root_, ".")),
         mapper_(options.map),
-        map_used_(options.map.size()),
+        map_used_(new std::atomic<bool>[options.map.size()]),
         include_(options.include),
         exclude_(options.exclude) {
-    const std::set<std::string_view> excused(options.may_match_nothing.begin(), options.may_match_nothing.end());
-    for (std::size_t i = 0; i < options.map.size(); ++i) map_used_[i] = excused.contains(options.map[i].from);
+    numbering<std::string_view> excused;
+    for (const std::string& each : options.may_match_nothing) excused.find_or_add(each);
+    for (std::size_t i = 0; i < options.map.size(); ++i) map_used_[i] = excused.find(options.map[i].from).has_value();
     for (std::size_t i = 0; i < options.exclude.size(); ++i) {
-      if (excused.contains(options.exclude[i])) exclude_.count_as_used(i);
+      if (excused.find(options.exclude[i])) exclude_.count_as_used(i);
     }
   }
 
@@ -80,8 +81,8 @@ class path_rules {
 
   void warn_unused() const {
     std::vector<std::string_view> unused;
-    for (std::size_t i = 0; i < map_used_.size(); ++i) {
-      if (!map_used_[i]) unused.emplace_back(options_.map[i].from);
+    for (std::size_t i = 0; i < options_.map.size(); ++i) {
+      if (!map_used_[i]) unused.emplace_back() = options_.map[i].from;
     }
     if (!unused.empty()) {
       warn(options_.on_warning, warning_kind::unused_mapping,
@@ -121,7 +122,7 @@ class path_rules {
   std::string project_;
   std::set<std::string> external_;
   path_mapper mapper_;
-  std::vector<std::atomic<bool>> map_used_;
+  std::unique_ptr<std::atomic<bool>[]> map_used_;
   std::mutex mutex_;
   pattern_list include_;
   pattern_list exclude_;

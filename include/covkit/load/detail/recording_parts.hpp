@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/model/detail/test_table_builder.hpp>
 #include <covkit/core/counters.hpp>
 #include <covkit/core/detail/cursor.hpp>
 #include <covkit/core/detail/recording_layout.hpp>

@@ -9,11 +9,10 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <tuple>
 #include <utility>
 #include <vector>
 
-#include <covkit/algorithm/merge.hpp>
+#include <covkit/algorithm/detail/merged_files.hpp>
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/model/detail/coverage_storage.hpp>
@@ -23,37 +22,33 @@ namespace covkit::detail {
 class shared_sum {
  public:
   /// The handler must take calls from any thread.
-  explicit shared_sum(warning_handler on_warning) : on_warning_(std::move(on_warning)) {}
+  shared_sum(warning_handler on_warning, index_maker make_index)
+      : on_warning_(std::move(on_warning)), make_index_(make_index) {}
 
   result<void> put(const file_view& file) {
     share& own = shares_[hash_bytes(file.path) % share_count];
     const std::lock_guard lock(own.mutex);
-    if (!own.sum) own.sum.emplace(on_warning_);
+    if (!own.sum) own.sum.emplace(make_index_);
     own.weight = std::max(own.weight, file.functions.size());
-    return own.sum->put(file);
+    return own.sum->put(file, on_warning_);
   }
-
-  static result<void> finish() noexcept { return {}; }
 
   /// The sum so far. It starts again from nothing.
   coverage take(const crew& workers) {
-    std::vector<share*> used;
-    for (share& each : shares_) {
-      if (each.sum) used.push_back(&each);
-    }
-    // The heaviest go first, so that no thread is left with one at the end.
-    std::sort(used.begin(), used.end(), [](const share* a, const share* b) { return a->weight > b->weight; });
+    const std::vector<std::size_t> order = largest_first(share_count, [&](std::size_t i) { return shares_[i].weight; });
     const auto all = std::make_shared<joined>();
-    all->parts.resize(used.size());
-    parallel_for(used.size(), workers, [&](std::size_t i, std::size_t) {
-      all->parts[i] = used[i]->sum->take();
-      used[i]->sum.reset();
-    });
-    std::vector<file_view>& files = all->storage.files;
-    for (const coverage& part : all->parts) files.insert(files.end(), part.files().begin(), part.files().end());
-    std::sort(files.begin(), files.end(), [](const file_view& a, const file_view& b) {
-      return std::tie(a.path, a.test_name) < std::tie(b.path, b.test_name);
-    });
+    const auto take_share = [&](std::size_t turn, std::size_t) {
+      std::optional<merged_files>& sum = shares_[order[turn]].sum;
+      if (sum) all->parts[turn] = std::move(*sum).take({}, on_warning_);
+      sum.reset();
+    };
+    std::size_t used = 0;
+    for (std::size_t i = 0; i < share_count; ++i) used += shares_[i].sum ? 1U : 0U;
+    parallel_for(share_count, workers.at_most(used), take_share);
+    for (const coverage& part : all->parts) {
+      for (const file_view& file : part.files()) all->storage.files.push_back(file);
+    }
+    all->storage.sort_files();
     return coverage({all, &all->storage});
   }
 
@@ -62,19 +57,20 @@ class shared_sum {
 
   struct share {
     std::mutex mutex;
-    std::optional<merger> sum;
+    std::optional<merged_files> sum;
     /// Taking a sum costs most where a file has many functions to sort.
     std::size_t weight = 0;
   };
 
   /// The storage's records point into the parts.
   struct joined {
-    std::vector<coverage> parts;
+    coverage parts[share_count];
     coverage_storage storage;
   };
 
   warning_handler on_warning_;
-  std::vector<share> shares_ = std::vector<share>(share_count);
+  index_maker make_index_;
+  std::unique_ptr<share[]> shares_{new share[share_count]};
 };
 
 }  // namespace covkit::detail

@@ -15,6 +15,8 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/model/detail/test_table_builder.hpp>
+#include <covkit/load/extras.hpp>
 #include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/snapshot/detail/record_decoder.hpp>
 #include <covkit/format/snapshot/detail/test_decoder.hpp>
@@ -213,7 +215,7 @@ inline result<void> read_all(load_context& context, const std::vector<input_entr
   return {};
 }
 
-inline constexpr format_steps steps{.read_together = read_all, .own_ending = ".covkit"};
+inline constexpr format_steps steps{.read_together = read_all, .own_ending = ".covkit", .extras = start_extras};
 
 }  // namespace detail::snapshots
 

@@ -3,6 +3,9 @@
 // Each path and each folder is looked at once. Safe to call from several threads.
 #pragma once
 
+#include <algorithm>
+#include <span>
+#include <map>
 #include <atomic>
 #include <cstdint>
 #include <mutex>
@@ -13,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/io/detail/folder.hpp>
 #include <covkit/model/source_path.hpp>
 
@@ -61,11 +65,12 @@ class source_tree {
 
   /// The files of this name below the root, as paths from it, if it is go.mod or a source file for the JVM.
   /// The first call searches the whole project. Hidden folders and node_modules hold no modules of its own.
-  const std::vector<std::string>& module_files(std::string_view name) {
+  std::span<const std::string> module_files(std::string_view name) {
     std::call_once(searched_, [this] { search_modules(); });
-    static const std::vector<std::string> none;
-    const auto found = module_files_.find(std::string(name));
-    return found == module_files_.end() ? none : found->second;
+    const auto first = std::partition_point(module_files_.begin(), module_files_.end(),
+                                            [&](const std::string& path) { return base_name(path) < name; });
+    return {first, std::partition_point(first, module_files_.end(),
+                                        [&](const std::string& path) { return base_name(path) == name; })};
   }
 
  private:
@@ -80,8 +85,9 @@ class source_tree {
     for (const std::string& file : *found) {
       const std::string path = '/' + with_separator(path_below(file, real_root_).value_or(""), '/');
       if (contains(path, "/.") || contains(path, "/node_modules/")) continue;
-      module_files_[std::string(base_name(path))].push_back(path.substr(1));
+      module_files_.push_back(path.substr(1));
     }
+    sort_by(module_files_, [](const std::string& a, const std::string& b) { return base_name(a) < base_name(b); });
   }
 
   void describe(const std::string& spelling, source_file& file) {
@@ -101,18 +107,19 @@ class source_tree {
   }
 
   const std::string& real_folder(std::string_view folder) {
-    const auto [at, fresh] = real_folders_.try_emplace(std::string(folder));
-    if (fresh) at->second = real_path(folder);
-    return at->second;
+    const std::string name(folder);
+    std::string& real = real_folders_[name];
+    if (real.empty()) real = real_path(folder);
+    return real;
   }
 
   std::string root_;
   std::string real_root_;
   std::mutex mutex_;
   std::unordered_map<std::string, source_file> files_;
-  std::unordered_map<std::string, std::string> real_folders_;
+  std::map<std::string, std::string> real_folders_;
   std::once_flag searched_;
-  std::unordered_map<std::string, std::vector<std::string>> module_files_;
+  std::vector<std::string> module_files_;
 };
 
 }  // namespace covkit::detail

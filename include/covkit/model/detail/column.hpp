@@ -9,15 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/core/counters.hpp>
 #include <covkit/model/detail/keys.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
 
 namespace covkit::detail {
-
-/// Points that sorting has set aside.
-template <class Key>
-using stray_points = std::vector<std::pair<Key, std::uint64_t>>;
 
 template <class Key>
 struct column {
@@ -59,24 +56,30 @@ struct column {
   }
 
   /// Sorts, and adds up the entries of one identity. Returns whether a sum saturated.
-  /// `strays` is the caller's, so that its memory serves many calls.
-  bool sort_and_fold(stray_points<Key>& strays) {
-    strays.clear();
+  bool sort_and_fold() {
+    column strays;
     bool saturated = fold_into_run(strays);
-    if (strays.empty()) return saturated;
-    const auto earlier = [](const auto& a, const auto& b) { return precedes(a.first, b.first); };
-    std::sort(strays.data(), strays.data() + strays.size(), earlier);
-    std::size_t distinct = 1;
-    for (std::size_t i = 1; i < strays.size(); ++i) {
-      if (earlier(strays[distinct - 1], strays[i])) {
-        strays[distinct++] = strays[i];
-      } else {
-        unite(strays[distinct - 1].first, strays[i].first);
-        saturated |= add_count(strays[distinct - 1].second, strays[i].second);
-      }
-    }
-    insert_sorted(strays.data(), distinct);
+    if (strays.size() == 0) return saturated;
+    column fresh;
+    const auto earlier = [&](std::size_t a, std::size_t b) { return precedes(strays.keys[a], strays.keys[b]); };
+    for (const std::size_t i : sorted_order(strays.size(), earlier)) fresh.push(strays.keys[i], strays.counts[i]);
+    saturated |= fresh.fold_neighbours();
+    insert_sorted(fresh);
     return saturated;
+  }
+
+  /// For sorted keys that are not here yet. Merges from the back, so that it needs no second array.
+  void insert_sorted(const column& fresh) {
+    std::size_t mine = size();
+    resize(mine + fresh.size());
+    for (std::size_t left = fresh.size(); left != 0; --left) {
+      for (; mine != 0 && precedes(fresh.keys[left - 1], keys[mine - 1]); --mine) {
+        keys[mine - 1 + left] = keys[mine - 1];
+        counts[mine - 1 + left] = counts[mine - 1];
+      }
+      keys[mine + left - 1] = fresh.keys[left - 1];
+      counts[mine + left - 1] = fresh.counts[left - 1];
+    }
   }
 
  private:
@@ -85,23 +88,9 @@ struct column {
     return add_count(counts[at], count);
   }
 
-  /// For keys that are not here yet. Merges from the back, so that it needs no second array.
-  void insert_sorted(const std::pair<Key, std::uint64_t>* fresh, std::size_t count) {
-    std::size_t mine = size();
-    resize(mine + count);
-    for (std::size_t left = count; left != 0; --left) {
-      for (; mine != 0 && precedes(fresh[left - 1].first, keys[mine - 1]); --mine) {
-        keys[mine - 1 + left] = keys[mine - 1];
-        counts[mine - 1 + left] = counts[mine - 1];
-      }
-      keys[mine + left - 1] = fresh[left - 1].first;
-      counts[mine + left - 1] = fresh[left - 1].second;
-    }
-  }
-
   /// Unsorted input is mostly one sorted run, parts of which repeat for each template instance.
   /// This keeps the run, folds the repeats into it, and sets aside the rest.
-  [[gnu::flatten]] bool fold_into_run(stray_points<Key>& strays) {
+  [[gnu::flatten]] bool fold_into_run(column& strays) {
     const auto earlier = [](const Key& a, const Key& b) { return precedes(a, b); };
     std::size_t kept = 1;
     while (kept < size() && precedes(keys[kept - 1], keys[kept])) ++kept;
@@ -120,13 +109,17 @@ struct column {
       if (same_identity(keys[at], key)) {
         saturated |= fold(at++, key, counts[i]);
       } else {
-        strays.emplace_back(key, counts[i]);
+        strays.push(key, counts[i]);
       }
     }
     resize(kept);
     return saturated;
   }
 };
+
+inline void sort_checksums(std::vector<line_checksum>& checksums) {
+  sort_by(checksums, [](const line_checksum& a, const line_checksum& b) { return a.line < b.line; });
+}
 
 /// The columns of a file, and its checksums.
 struct columns : per_kind<column> {

@@ -1,12 +1,12 @@
 // What a coverage owns. Only the code that makes a coverage needs this.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/detail/column.hpp>
-#include <covkit/model/detail/test_marks.hpp>
 
 namespace covkit::detail {
 
@@ -14,7 +14,15 @@ namespace covkit::detail {
 struct coverage_storage : coverage_records {
   std::vector<columns> data;
   string_arena text;
-  std::vector<test_marks> marks;
+  std::shared_ptr<const void> marks;
+
+  /// Puts the records into the order of a coverage.
+  void sort_files() {
+    sort_by(files, [](const file_view& a, const file_view& b) {
+      const int order = a.path.compare(b.path);
+      return order != 0 ? order < 0 : a.test_name < b.test_name;
+    });
+  }
 };
 
 }  // namespace covkit::detail

@@ -19,7 +19,9 @@ class function_sorter {
  public:
   void sort(column<function>& functions) {
     keys_ = functions.keys;
-    if (std::is_sorted(keys_.begin(), keys_.end(), [](const auto& a, const auto& b) { return precedes(a, b); })) return;
+    std::size_t in_order = 1;
+    while (in_order < keys_.size() && !precedes(keys_[in_order], keys_[in_order - 1])) ++in_order;
+    if (in_order >= keys_.size()) return;
     entries_.clear();
     for (std::size_t i = 0; i < keys_.size(); ++i) entries_.push_back({keys_[i].start_line, i});
     split({entries_, 0});
@@ -61,7 +63,8 @@ class function_sorter {
   }
 
   [[gnu::flatten]] void split(tie all) {
-    std::sort(all.entries.begin(), all.entries.end(), [](const entry& a, const entry& b) { return a.word < b.word; });
+    std::sort(all.entries.data(), all.entries.data() + all.entries.size(),
+              [](const entry& a, const entry& b) { return a.word < b.word; });
     for (std::size_t first = 0, end = 1; first < all.entries.size(); first = end++) {
       while (end < all.entries.size() && all.entries[end].word == all.entries[first].word) ++end;
       if (end - first > 1) ties_.push_back({all.entries.subspan(first, end - first), all.depth});
@@ -69,8 +72,9 @@ class function_sorter {
   }
 
   void settle(tie group) {
-    constexpr std::size_t few = 4;
-    for (; group.entries.size() > few && group.depth <= name(group.entries[0]).size(); group.depth += 8) {
+    std::size_t longest = 0;
+    for (const entry& each : group.entries) longest = std::max(longest, name(each).size());
+    for (; group.depth < longest; group.depth += 8) {
       bool differ = false;
       for (entry& each : group.entries) {
         each.word = word_of(each, group.depth);
@@ -78,8 +82,11 @@ class function_sorter {
       }
       if (differ) return split({group.entries, group.depth + 8});
     }
-    std::sort(group.entries.begin(), group.entries.end(),
-              [&](const entry& a, const entry& b) { return name(a) < name(b); });
+    // The names differ at most in the zeros at their ends.
+    for (entry& each : group.entries) each.word = name(each).size();
+    const std::size_t known_ties = ties_.size();
+    split(group);
+    while (ties_.size() != known_ties) ties_.pop_back();
   }
 
   std::span<const function> keys_;

@@ -110,8 +110,7 @@ class instance_sum {
   }
 
   [[gnu::noinline]] void fold() {
-    stray_points<code_region> strays;
-    sum_.sort_and_fold(strays);
+    sum_.sort_and_fold();
     folded_size_ = sum_.size();
   }
 

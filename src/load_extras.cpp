@@ -1,0 +1,1 @@
+#include <covkit/load/detail/extras_body.hpp>
