@@ -164,6 +164,7 @@ TEST_CASE("load: a gcov stream has the counts that gcov gives, and joined runs a
     check_fails(with_notes(std::string_view(stream).substr(0, stream.size() - lost)), error_code::truncated, "in: ");
   }
   check_fails(with_notes("boot\n" + stream), error_code::unsupported, "a gcov stream with other bytes before it");
+  check_fails(with_notes("6e6663672a343442\n"), error_code::unsupported, "a gcov stream written as text");
   check_fails(with_notes(stream + "reset\n"), error_code::malformed, "in: byte 252: expected the next object");
 }
 

@@ -26,6 +26,7 @@ namespace detail::callgrind {
 /// Whether the text starts as a profile does: with the format's mark, or with a header that names events.
 constexpr bool is_profile(std::string_view text) noexcept {
   for (text = without_bom(text); !text.empty();) {
+    if (text.front() == '{' || text.front() == '<') return false;  // JSON or XML may be one line of gigabytes.
     const std::string_view line = trim(take_until(text, '\n'));
     if (line == "# callgrind format" || line.starts_with("events:")) return true;
     if (line.empty() || line.starts_with('#') || line.starts_with("====")) continue;

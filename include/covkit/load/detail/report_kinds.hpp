@@ -158,6 +158,10 @@ inline report_kind binary_kind_of(std::string_view bytes) noexcept {
   if (bytes.starts_with("SQLite format 3") && contains(bytes, "coverage_schema")) {
     return {{}, "the data file of coverage.py", "convert it with coverage json"};
   }
+  // "nfcg" or "gcfn" in hexadecimal, and in the letters of the example in GCC's manual.
+  for (const std::string_view magic : {"6e666367", "6E666367", "6763666e", "6763666E", "ogggdghg", "hgdgggog"}) {
+    if (trim(bytes).starts_with(magic)) return {{}, "a gcov stream written as text", "decode it to its bytes"};
+  }
   // A serial port has boot messages before the counters. The zero is in the length of the first name.
   const std::string_view start = bytes.substr(0, std::size_t{1} << 16);
   const auto has_both = [start](std::string_view name, std::string_view data) {

@@ -48,7 +48,8 @@ inline result<std::vector<streamed_file>> split_stream(std::string_view whole, c
     }
     if (!records.has_end_mark() || rest.size() - last.offset < 4) {
       return located({error_code::truncated,
-                      concat("truncated: the stream stops inside the counters of ", printable(path)),
+                      concat("truncated: the stream stops inside the counters of ", printable(path),
+                             ", or bytes were lost or changed on the way, as a terminal changes line ends"),
                       {{}, 0, last.offset}});
     }
     files.push_back({path, rest.substr(0, rest.size() - records.tail().size())});
