@@ -240,6 +240,7 @@ inline result<void> load_gcov(load_context& context, const std::vector<input_ent
 
 inline bool is_gcov_text(std::string_view text) {
   if (starts_as_json(text)) return json_kind_of(text).format == "gcov-text";
+  if (starts_as_xml(text)) return false;
   text = trim(without_bom(text));
   std::string_view row = trim(take_until(text, '\n'));
   // A Callgrind profile may start with "version:" too.

@@ -65,6 +65,9 @@ inline result<void> read_jacoco(input_reading& input) {
   const auto list_names = [&input] {
     std::vector<jvm_name> names;
     jacoco::reader lister(input.bytes(), {.limits = input.options().limits});
+    parser_of(lister).on_passed = [&file = task_reading::of(input).file()](std::size_t offset) {
+      file.release(file.bytes().substr(0, offset));
+    };
     // Any error shows again when the input is read in earnest.
     static_cast<void>(lister.next_if([&](std::string_view) {
       names.push_back({lister.current().module, lister.current().path});

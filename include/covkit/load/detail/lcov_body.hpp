@@ -21,11 +21,9 @@ namespace covkit {
 namespace detail::tracefile {
 
 inline bool is_tracefile(std::string_view text) noexcept {
-  for (text = without_bom(text); !text.empty();) {
-    const std::string_view line = trim(take_until(text, '\n'));
-    if (!line.empty() && line.front() != '#') return line.starts_with("TN:") || line.starts_with("SF:");
-  }
-  return false;
+  // It looks for no line end but a comment's, since JSON or XML may be one line of gigabytes.
+  for (text = trim(without_bom(text)); text.starts_with('#'); text = trim(text)) take_until(text, '\n');
+  return text.starts_with("TN:") || text.starts_with("SF:");
 }
 
 inline std::uint64_t count_lines(std::string_view text) noexcept {
