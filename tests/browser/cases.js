@@ -2,6 +2,9 @@
 "use strict";
 
 const { deepEqual, equal, match, notEqual, ok } = require("node:assert/strict");
+const { readFileSync, writeFileSync } = require("node:fs");
+const { dirname, join } = require("node:path");
+const { pathToFileURL } = require("node:url");
 const { MARKUP } = require("./reports.js");
 
 const names = (browser) => browser.texts("#list .name > :first-child");
@@ -23,6 +26,18 @@ async function stops(browser, keys) {
     visited.push(await isSeen(browser, ".current") ? (await fragment(browser)).slice(1) : "out of sight");
   }
   return visited;
+}
+
+/** A copy of a page, in which each function runs when the browser has read as far as the block with its number. */
+function withProbes(page, probes) {
+  const parts = readFileSync(page, "utf8").split("<script></script>\n");
+  for (const [block, probe] of Object.entries(probes)) {
+    writeFileSync(join(dirname(page), `probe${block}.js`), `(${probe})();`);
+    parts[block - 1] += `<script src=probe${block}.js></script>`;
+  }
+  const copy = join(dirname(page), "probed.html");
+  writeFileSync(copy, parts.join(""));
+  return copy;
 }
 
 const inEveryBrowser = {
@@ -73,13 +88,39 @@ const inEveryBrowser = {
     });
     await browser.settle();
     deepEqual(await stops(browser, "np"), ["L7015", "L7005"]);
-    deepEqual(await browser.texts("#position"), ["701 of 1500"]);
+    deepEqual(await browser.texts("#position"), ["701 of 2100"]);
     const isLaidOut = (id) => document.getElementById(id).checkVisibility({ contentVisibilityAuto: true });
     deepEqual([await browser.evaluate(isLaidOut, "L7005"), await browser.evaluate(isLaidOut, "L3000")], [true, false]);
     ok(await browser.evaluate(() => window.find("scale(value_14321,")));
     await browser.settle();
     equal(await browser.evaluate(() => getSelection().anchorNode.parentNode.id), "L14321");
     await browser.until(() => CSS.highlights.get("keyword").size > 0);
+  },
+
+  async "keys and links work before a long page is read, and a step to its end waits"(browser, { long }) {
+    const note = () => {
+      const { top } = document.querySelector(".current").getBoundingClientRect();
+      document.body.dataset.noted = [location.hash, top > 0 && top < innerHeight, document.readyState];
+    };
+    const noted = () => browser.evaluate(() => document.body.dataset.noted);
+    const twoSteps = () => [..."nn"].forEach((key) => document.dispatchEvent(new KeyboardEvent("keydown", { key })));
+    await browser.open(withProbes(long.page("long_c"), { 2: twoSteps, 6: note }));
+    equal(await noted(), "#L15,true,loading");
+    await browser.open(withProbes(long.page("long_c"), { 2: twoSteps, 12: note }), "#L7500");
+    equal(await noted(), "#L7515,true,loading");
+    ok(await isSeen(browser, ".current"));
+    const back = () => [..."npp"].forEach((key) => document.dispatchEvent(new KeyboardEvent("keydown", { key })));
+    await browser.open(withProbes(long.page("long_c"), { 2: back }));
+    deepEqual([await fragment(browser), await browser.texts("#position")], ["#L20985", ["2099 of 2100"]]);
+    ok(await isSeen(browser, ".current"));
+  },
+
+  async "a long table of functions is below the source, and links open it"(browser, { long }) {
+    await browser.open(long.page("long_c"));
+    await browser.click("a[href='#functions']");
+    await browser.until(() => document.querySelector(".code ~ #functions").open);
+    await browser.settle();
+    ok(await isSeen(browser, "#F0"));
   },
 
   async "copied source has no numbers or counts"(browser, { tests }) {
@@ -214,6 +255,17 @@ const inChromium = {
     }));
     await browser.until(() => document.querySelector("#L5 b").dataset.short === "123M");
     await browser.resize(1280, 800);
+  },
+
+  async "without scripts a long file has all its lines, and links to them"(browser, { long }) {
+    await browser.send("Emulation.setScriptExecutionDisabled", { value: true });
+    try {
+      await browser.visit(`${pathToFileURL(long.page("long_c"))}#L20005`);
+      await browser.until(() => document.elementFromPoint(600, document.querySelector(":target")
+        .getBoundingClientRect().top + 4)?.matches("#L20005.miss") && !document.querySelector("row-block:defined"));
+    } finally {
+      await browser.send("Emulation.setScriptExecutionDisabled", { value: false });
+    }
   },
 
   async "the colours follow the system"(browser, { change }) {

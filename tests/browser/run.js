@@ -10,7 +10,7 @@ const { Reports } = require("./reports.js");
 
 async function main(program, covkit, folder, words = "") {
   const make = new Reports(resolve(covkit), resolve(folder));
-  const reports = { change: make.change(), many: make.manyFiles(), long: make.longFile(15_000),
+  const reports = { change: make.change(), many: make.manyFiles(), long: make.longFile(21_000),
                     large: make.largeChange(), functions: make.functions(), tests: make.tests() };
   const cases = { ...inEveryBrowser, ...(/firefox/.test(program) ? {} : inChromium) };
   const browser = await Browser.start(program, join(resolve(folder), "profile"));

@@ -1,3 +1,6 @@
+#include <string>
+#include <vector>
+
 #include <covkit/codec/xml.hpp>
 #include <covkit/core/detail/xml_text.hpp>
 
@@ -6,6 +9,7 @@
 namespace xml_test {
 
 using covkit::error_code;
+using covkit::detail::concat;
 using covkit::detail::xml_event;
 
 /// Each element as "(name:attribute a" and ")", with the text between.
@@ -69,6 +73,20 @@ TEST_CASE("xml: escaped text reads back, but for what XML cannot hold") {
       "<r a='" + covkit::detail::xml_attribute(text) + "'>" + covkit::detail::xml_text(text) + "</r>";
   CHECK(testing::must(outline(document)) == "(r:" + text + text + ")");
   CHECK(covkit::detail::xml_text("\x01.\xFF.\xEF\xBF\xBF") == "\xEF\xBF\xBD.\xEF\xBF\xBD.\xEF\xBF\xBD");
+}
+
+TEST_CASE("xml: a character is written the same wherever it stands in a text") {
+  using covkit::detail::xml_attribute;
+  std::vector<std::string> characters{"\xC3\xA9", "\xEF\xBF\xBE", "\xF0\x9F\x98\x80"};
+  for (int byte = 0; byte < 256; ++byte) characters.emplace_back(1, static_cast<char>(byte));
+  for (const std::string& character : characters) {
+    const std::string alone = xml_attribute(character);
+    for (const std::size_t start : {0U, 504U}) {  // Output is gathered in pieces of 512 bytes.
+      for (std::string before(start, '!'); before.size() < start + 10; before += '~') {
+        CHECK(xml_attribute(concat(before, character, " #%=?~(;")) == concat(before, alone, " #%=?~(;"));
+      }
+    }
+  }
 }
 
 }  // namespace xml_test

@@ -89,9 +89,9 @@ TEST_CASE("html: a change shows on the source page and on a page of its own") {
   for (const std::string_view part :
        {"<div id=L1 class=\"miss added to-change to-miss\"><a href=#L1>1</a><b>0</b>a\n",
         "<div id=L2 class=\"miss added\">", "1 line removed", "renamed from src/old.c", "<b>18446744073709551615</b>",
-        "✗ Branch 2 (a call throws): never taken",
-        "✗ MC/DC condition 1 of 1, “x”: not shown to decide the outcome when false\">1/2 MC/DC 1/2",
-        "f <span class=\"tag lost\">lost", "✗ Branch 1: never taken (lost)"}) {
+        "&cross; Branch 2 (a call throws): never taken",
+        "&cross; MC/DC condition 1 of 1, &ldquo;x&rdquo;: not shown to decide the outcome when false\">1/2 MC/DC 1/2",
+        "f <span class=\"tag lost\">lost", "&cross; Branch 1: never taken (lost)"}) {
     check_contains(page(all, "a_c"), part);
   }
   const std::string changes = page(all, "changes.html");
@@ -124,8 +124,9 @@ TEST_CASE("html: GCC's branches are described as far as its data goes") {
   must(sum.put(*must(file.finish())));
   check_contains(
       page(report(sum.take()), "a_cc"),
-      "unnamed\" title=\"✓ Branch 1 (a call returns): taken 2 times\n✗ Branch 2 (a call throws): never taken\n"
-      "✓ Branch 3 (falls through): taken 2 times\n✗ Branch 4 (jumps): never taken\">2/4");
+      "unnamed\" title=\"&check; Branch 1 (a call returns): taken 2 times\n"
+      "&cross; Branch 2 (a call throws): never taken\n"
+      "&check; Branch 3 (falls through): taken 2 times\n&cross; Branch 4 (jumps): never taken\">2/4");
 }
 
 TEST_CASE("html: columns count a byte-order mark, may span lines, and may lie outside the text") {
@@ -142,8 +143,20 @@ TEST_CASE("html: columns count a byte-order mark, may span lines, and may lie ou
   must(sum.put(*must(file.finish())));
   const std::string out = page(report(sum.take(), {.source = always("\xEF\xBB\xBFif (a >\r\n    b) f();")}), "a_c");
   for (const std::string_view part :
-       {"“a &gt; b”: never true", "if (<mark>a</mark> &gt;\n", "Condition 2 at column 90"})
+       {"&ldquo;a &gt; b&rdquo;: never true", "if (<mark>a</mark> &gt;\n", "Condition 2 at column 90"})
     check_contains(out, part);
+}
+
+TEST_CASE("html: blocks and chunks say how many rows they have unless they are full") {
+  const auto rows = [](std::size_t count) {
+    const std::string text(count, '\n');
+    return page(report(testing::parse_tracefile("SF:a.c\nDA:1,1\nend_of_record\n"), {.source = always(text)}), "a_c");
+  };
+  CHECK_FALSE(contains(rows(2000), "--rows"));
+  for (const std::string_view part :
+       {"<row-block><div class=chunk><div id=L1 ", "<row-block style=--rows:57><div class=chunk><div id=L1001>",
+        "<div class=chunk style=--rows:7><div id=L1051>"})
+    check_contains(rows(1057), part);
 }
 
 TEST_CASE("html: pages have the same names in another checkout") {

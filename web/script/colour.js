@@ -52,13 +52,19 @@ function scanChunk(chunk, startsInComment, onToken) {
   return inComment;
 }
 
+function chunkBefore(chunk) {
+  const pause = chunk?.parentNode.previousElementSibling;
+  return chunk?.previousElementSibling ?? pause?.previousElementSibling?.lastElementChild;
+}
+
 /** Colours the chunk, and gives the function that undoes it. */
 export function colourChunk(chunk) {
-  if (!CSS.highlights || !C_LIKE.test(chunk.parentNode.dataset.extension)) return () => {};
+  if (!CSS.highlights || !C_LIKE.test(chunk.closest(".code").dataset.extension)) return () => {};
   const painted = [];
-  // Only one chunk is read to find a comment that is still open, so the work does not grow with the file.
-  const before = chunk.previousElementSibling;
-  scanChunk(chunk, before?.className === "chunk" && scanChunk(before, false, () => {}), (kind, ends) => {
+  // Only two chunks are read to find a comment that is still open, so the work does not grow with the file.
+  const inComment = [chunkBefore(chunkBefore(chunk)), chunkBefore(chunk)]
+    .reduce((open, before) => Boolean(before) && scanChunk(before, open, () => {}), false);
+  scanChunk(chunk, inComment, (kind, ends) => {
     if (!CSS.highlights.has(kind)) CSS.highlights.set(kind, new Highlight());
     const range = new StaticRange(ends);
     CSS.highlights.get(kind).add(range);

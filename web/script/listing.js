@@ -1,6 +1,8 @@
 // Pages with source text: one file, or the changes.
 //
-// The rows are plain HTML in chunks, which the browser lays out only near the window. Work on rows follows suit.
+// The rows are plain HTML in blocks of chunks, which the browser lays out only near the window. Work on rows follows
+// suit.
+import { forEachBlock, readUntil } from "./arrival.js";
 import { colourChunk } from "./colour.js";
 import { byId, setFragment } from "./dom.js";
 import { hasDetailsOpen, showDetails } from "./line_details.js";
@@ -17,18 +19,38 @@ function shortenCounts(chunk) {
   }
 }
 
-function watchChunks() {
+/** Calls `start(node)` when a watched node comes near the window, and what that gave when the node leaves. */
+function whileNear(start) {
   const undo = new Map();
+  const leave = (node) => {
+    undo.get(node)?.();
+    undo.delete(node);
+  };
   const observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
-      undo.get(target)?.();
-      undo.delete(target);
-      if (!isIntersecting) continue;
-      undo.set(target, colourChunk(target));
-      shortenCounts(target);
+      leave(target);
+      if (isIntersecting) undo.set(target, start(target));
     }
   }, { rootMargin: "50%" });
-  for (const chunk of document.querySelectorAll(".chunk")) observer.observe(chunk);
+  return {
+    watch: (node) => observer.observe(node),
+    stop() {
+      observer.disconnect();
+      [...undo.keys()].forEach(leave);
+    },
+  };
+}
+
+/** Each watched node costs time in every frame, so chunks are watched only while their block is near. */
+function watchChunks() {
+  forEachBlock(whileNear((block) => {
+    const chunks = whileNear((chunk) => {
+      shortenCounts(chunk);
+      return colourChunk(chunk);
+    });
+    [...block.children].forEach(chunks.watch);
+    return chunks.stop;
+  }).watch);
 }
 
 function onRowClick(event) {
@@ -42,11 +64,14 @@ function onRowClick(event) {
   setFragment(row.id);
 }
 
-function openLinkedFunction() {
-  const row = byId(location.hash.slice(1));
-  if (!row?.closest("#functions")) return;
-  for (const details of [byId("functions"), ...row.querySelectorAll("details")]) details.open = true;
-  row.scrollIntoView();
+async function openLinkedFunction() {
+  const id = location.hash.slice(1);
+  if (!/^(F\d+|functions)$/.test(id)) return;
+  await readUntil(() => byId(id));
+  if (!byId(id)) return;
+  byId("functions").open = true;
+  if (id !== "functions") byId(id).querySelector("details")?.setAttribute("open", "");
+  byId(id).scrollIntoView();
 }
 
 async function markChosenTest() {
@@ -54,16 +79,20 @@ async function markChosenTest() {
   if (!chosen) return;
   document.body.classList.add("one-test");
   let inRun = false;
-  for (const node of document.querySelectorAll(".code :is(.count, b, .gap), .code")) {
-    const ran = chosen.sets.has(Number(node.dataset.tests));
-    if (ran) node.parentNode.classList.add("by-test", ...(inRun ? [] : ["to-test"]));
-    inRun = ran;
-  }
-  addStops("test", "Run by this test");
+  forEachBlock((block) => {
+    if (block.matches(":first-of-type")) inRun = false;
+    for (const node of block.querySelectorAll(".count, b, .gap")) {
+      const ran = chosen.sets.has(Number(node.dataset.tests));
+      if (ran) node.parentNode.classList.add("by-test", ...(inRun ? [] : ["to-test"]));
+      inRun = ran;
+    }
+  });
+  await addStops("test", "Run by this test");
 }
 
 export async function startListing() {
   document.addEventListener("click", onRowClick);
+  window.addEventListener("hashchange", openLinkedFunction);
   openLinkedFunction();
   startStepping();
   watchChunks();

@@ -1,7 +1,9 @@
 // Steps from one place of interest to the next.
 //
 // The first row of each place has a class such as "to-miss", so a step is a binary search. The toolbar's options say
-// how many places the other pages of a large change have, and which pages come next.
+// how many places there are, and for a large change which pages come next. A step to a place that the browser has not
+// read yet waits for it, and later steps wait their turn.
+import { finishBlock, forEachBlock, isPageRead, readUntil } from "./arrival.js";
 import { byId, onKeys, setFragment } from "./dom.js";
 import { hasDetailsOpen, showDetails } from "./line_details.js";
 import { coveredAbove } from "./toolbar.js";
@@ -9,10 +11,23 @@ import { coveredAbove } from "./toolbar.js";
 const stopsByKind = new Map();
 let currentRow = null;
 let openedByStep = null;
+let lastTurn = Promise.resolve();
 
-function stopsOf(kind) {
-  if (!stopsByKind.has(kind)) stopsByKind.set(kind, document.querySelectorAll(`.to-${kind}`));
-  return stopsByKind.get(kind);
+const inTurn = (action) => (lastTurn = lastTurn.then(action).catch(reportError));
+const say = (text) => (byId("position").value = text);
+
+function collectStops(kind) {
+  const stops = [];
+  stopsByKind.set(kind, stops);
+  forEachBlock((block) => stops.push(...block.querySelectorAll(`.to-${kind}`)));
+  return stops;
+}
+
+async function waitFor(isThere) {
+  if (isPageRead() || isThere()) return;
+  say("Loading…");
+  await readUntil(isThere);
+  say("");
 }
 
 /** The number of items before the first for which `isPast` holds. */
@@ -28,10 +43,13 @@ function countBefore(items, isPast) {
 
 const follows = (row, other) => Boolean(other.compareDocumentPosition(row) & Node.DOCUMENT_POSITION_FOLLOWING);
 
-/** The chunk is asked first, since measuring a row makes the browser lay out its chunk. */
+/** The block and the chunk are asked first, since measuring a node makes the browser lay out what it is in. */
 function endsBelow(row, height) {
-  const chunk = row.parentNode.getBoundingClientRect();
-  return chunk.top >= height || (chunk.bottom > height && row.getBoundingClientRect().bottom > height);
+  for (const node of [row.parentNode.parentNode, row.parentNode, row]) {
+    const { top, bottom } = node.getBoundingClientRect();
+    if (top >= height || bottom <= height) return bottom > height;
+  }
+  return true;
 }
 
 const isInView = (row) => endsBelow(row, coveredAbove(row)) && !endsBelow(row, innerHeight + row.offsetHeight);
@@ -53,8 +71,8 @@ export function markRow(row) {
 }
 
 function goTo(option, position) {
-  const stops = stopsOf(option.value);
-  const row = stops[position];
+  const row = stopsByKind.get(option.value)[position];
+  if (!row) return say("None here");
   if (openedByStep) showDetails(openedByStep, false);
   openedByStep = row.matches(".part") && row.querySelector(".ways.open") && !hasDetailsOpen(row) ? row : null;
   if (openedByStep) showDetails(row, true);
@@ -63,52 +81,68 @@ function goTo(option, position) {
   row.scrollIntoView();
   row.tabIndex = -1;
   row.focus({ preventScroll: true });
-  const { before = 0, total = stops.length } = option.dataset;
-  const kind = option.selected ? "" : `${option.text.replace(/ \(\d+\)$/, "")}: `;
-  byId("position").value = `${kind}${Number(before) + position + 1} of ${total}`;
+  const [, label, total] = option.text.match(/^(.*) \((.*)\)$/);
+  say(`${option.selected ? "" : `${label}: `}${Number(option.dataset.before ?? 0) + position + 1} of ${total}`);
 }
 
-const optionOf = (kind) => [...byId("stops").options].find(({ value, disabled }) => value === kind && !disabled);
+const optionOf = (kind) => stopsByKind.get(kind) &&
+  [...byId("stops").options].find(({ value, disabled }) => value === kind && !disabled);
 
-function step(kind, forward) {
+async function step(kind, forward) {
   const option = optionOf(kind);
-  if (!option) {
-    byId("position").value = "None here";
-    return;
-  }
-  const stops = stopsOf(kind);
-  const position = nextStop(stops, forward);
+  if (!option) return say("None here");
+  const stops = stopsByKind.get(kind);
+  await finishBlock();
+  let position;
+  const isFound = () => stops[(position = nextStop(stops, forward))];
+  await waitFor(isFound);
+  isFound();
   const otherPage = forward ? option.dataset.next : option.dataset.previous;
   if (stops[position]) goTo(option, position);
   else if (otherPage) location.assign(`${otherPage}${location.search}#${forward ? "first" : "last"}-${kind}`);
   else goTo(option, forward ? 0 : stops.length - 1);
 }
 
-function followAddress() {
-  const [, end, kind] = location.hash.match(/^#(first|last)-(\w+)$/) ?? [];
-  if (optionOf(kind) && stopsOf(kind).length) {
+async function followAddress() {
+  const id = location.hash.slice(1);
+  const [, end, kind] = id.match(/^(first|last)-(\w+)$/) ?? [];
+  if (optionOf(kind)) {
+    const stops = stopsByKind.get(kind);
+    await waitFor(() => end === "first" && stops.length);
     optionOf(kind).selected = true;
-    return goTo(optionOf(kind), end === "first" ? 0 : stopsOf(kind).length - 1);
+    return goTo(optionOf(kind), end === "first" ? 0 : stops.length - 1);
   }
-  const target = byId(location.hash.slice(1));
-  markRow(target?.matches(".chunk > *") ? target : null);
+  if (/^(S\d+)?L\d+$/.test(id)) await waitFor(() => byId(id));
+  await finishBlock();
+  markRow(byId(id)?.matches(".chunk > *") ? byId(id) : null);
+  // The browser would wait for the end of the page. After Back or a reload it has a position of its own to restore.
+  if (!isPageRead() && performance.getEntriesByType("navigation")[0]?.type === "navigate") currentRow?.scrollIntoView();
 }
 
-/** Adds a kind of place, whose rows have got their class, and makes it the chosen one. */
-export function addStops(kind, label) {
-  const count = stopsOf(kind).length;
-  byId("stops").add(Object.assign(new Option(`${label} (${count})`, kind, false, count > 0), { disabled: !count }));
-  if (count) for (const id of ["stops", "next", "previous"]) byId(id).disabled = false;
+/** Adds a kind of place, whose rows get their class as they arrive. It is the chosen one unless it has no rows. */
+export async function addStops(kind, label) {
+  const stops = collectStops(kind);
+  const option = Object.assign(new Option(`${label} (…)`, kind), { disabled: true });
+  byId("stops").add(option);
+  await readUntil(() => stops.length);
+  if (stops.length) {
+    Object.assign(option, { disabled: false, selected: true });
+    for (const id of ["stops", "next", "previous"]) byId(id).disabled = false;
+  }
+  await readUntil();
+  option.text = `${label} (${stops.length})`;
 }
 
 export function startStepping() {
-  const chosen = (forward) => () => step(byId("stops").value, forward);
-  const both = (key, kind) => ({ [key]: () => step(kind, true), [key.toUpperCase()]: () => step(kind, false) });
+  for (const { value, disabled, hidden } of byId("stops").options) if (!disabled && !hidden) collectStops(value);
+  const stepper = (kindOf, forward) => () => inTurn(() => step(kindOf(), forward));
+  const chosen = (forward) => stepper(() => byId("stops").value, forward);
+  const both = (key, kind) => ({ [key]: stepper(() => kind, true), [key.toUpperCase()]: stepper(() => kind, false) });
   byId("next").onclick = chosen(true);
   byId("previous").onclick = chosen(false);
-  byId("stops").onchange = () => (byId("position").value = "");
+  byId("stops").onchange = () => say("");
   onKeys({ n: chosen(true), p: chosen(false),
            ...both("u", "miss"), ...both("b", "part"), ...both("c", "change"), ...both("t", "test") });
-  window.addEventListener("hashchange", followAddress);
-  followAddress();
+  window.addEventListener("hashchange", () => inTurn(followAddress));
+  inTurn(followAddress);
 }

@@ -2,6 +2,7 @@
 //
 // That file has the `names` of the tests, the `sets` of tests by their ids, and for each of the `files` pairs of a
 // set's id and the number of lines that this set ran. A test is chosen by the address: "?test=NAME".
+import { readUntil } from "./arrival.js";
 import { element, pageAddress } from "./dom.js";
 
 let loadingTests;
@@ -46,7 +47,11 @@ export async function showChosenTest(effect) {
     ...(test < 0 ? ["This report has no test ", element("b", {}, name), ". "]
       : ["Test ", element("b", {}, name), ". ", element("span", {}, effect, " ")]), clear));
   if (test < 0) return null;
-  for (const link of document.querySelectorAll("nav .keeps-test, .pages a")) link.search = location.search;
+  const keepTest = () => {
+    for (const link of document.querySelectorAll("nav .keeps-test, .pages a")) link.search = location.search;
+  };
+  keepTest();
+  if (document.querySelector("main > .pages")) readUntil().then(keepTest);  // They are also at the foot.
   const ids = Object.keys(index.sets).map(Number);
   return { index, sets: new Set(ids.filter((id) => testsOfSet(index, id).includes(test))) };
 }

@@ -60,6 +60,8 @@ struct argument_list {
 class substitutions {
  public:
   cost add(const cost& part) {
+    constexpr std::size_t usually_enough = 40;
+    if (parts_.empty()) parts_.reserve(usually_enough);
     parts_.push_back(part);
     return part;
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
+#include <cstddef>
 #include <string_view>
 #include <utility>
 
@@ -19,11 +19,15 @@ inline cost size_walk::substitution() {
     while (from_.take("B")) whole += source_name() + mark;
     return parts_.add(whole);
   }
-  constexpr int base = 36;
-  const std::string_view digits = from_.bytes(from_.rest().find('_'));
+  // "S_" is the first part, and the others count from "S0_" in base 36.
+  constexpr std::size_t base = 36;
+  constexpr std::size_t too_many = 1 << 16;
+  const bool is_first = from_.peek() == '_';
+  std::size_t number = 0;
+  for (char c = 0; number < too_many && (is_digit(c = from_.peek()) || is_upper(c)); from_.letter())
+    number = number * base + static_cast<std::size_t>(is_digit(c) ? c - '0' : c - 'A' + 10);
   from_.expect("_");
-  const std::optional<std::uint16_t> number = parse_number<std::uint16_t>(digits, base);
-  const std::optional<cost> part = digits.empty() ? parts_.find(0) : number ? parts_.find(*number + 1U) : std::nullopt;
+  const std::optional<cost> part = parts_.find(is_first ? 0 : number + 1);
   if (!part) from_.fail();
   return part.value_or(cost{});
 }
@@ -41,6 +45,7 @@ inline cost size_walk::with_arguments(const cost& owner) {
   from_.expect("I");
   cost whole = owner + mark;
   argument_list list;
+  list.each.reserve(4);
   while (from_.more()) {
     const sized_argument one = argument();
     whole += one.whole;

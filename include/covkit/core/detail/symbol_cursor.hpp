@@ -47,21 +47,29 @@ class symbol_cursor {
 
   /// 0 past the end.
   char peek(std::size_t ahead = 0) const noexcept { return ahead < name_.size() - at_ ? name_[at_ + ahead] : '\0'; }
-  bool next_is_one_of(std::string_view letters, std::size_t ahead = 0) const noexcept {
-    return letters.find(peek(ahead)) != std::string_view::npos;
+  // Nearly every step tries several words of a byte or two, so these must be no calls.
+  [[gnu::always_inline]] bool next_is_one_of(std::string_view letters, std::size_t ahead = 0) const noexcept {
+    const char next = peek(ahead);
+    for (const char each : letters) {
+      if (each == next) return true;
+    }
+    return false;
   }
 
-  bool take(std::string_view word) noexcept {
-    if (!rest().starts_with(word)) return false;
+  [[gnu::always_inline]] bool take(std::string_view word) noexcept {
+    if (word.size() > name_.size() - at_) return false;
+    for (std::size_t i = 0; i < word.size(); ++i) {
+      if (name_[at_ + i] != word[i]) return false;
+    }
     at_ += word.size();
     return true;
   }
-  void expect(std::string_view word) noexcept {
+  [[gnu::always_inline]] void expect(std::string_view word) noexcept {
     if (!take(word)) fail();
   }
 
   /// Whether a list has another item. If not, the word that ends it is consumed.
-  bool more(std::string_view end = "E") noexcept {
+  [[gnu::always_inline]] bool more(std::string_view end = "E") noexcept {
     if (at_ == name_.size()) fail();
     return ok_ && !take(end);
   }

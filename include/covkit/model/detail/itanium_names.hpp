@@ -4,7 +4,9 @@
 // the one in libstdc++ refuses names of more than 1024 bytes. The letters are those of the ABI's section 5.1.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include <covkit/model/detail/name_parts.hpp>
 
@@ -63,7 +65,7 @@ class itanium_splitter {
       const std::string_view start = in_.rest();
       while (is_one_of("rVKROH")) in_.next();
       if (into != nullptr) into->signature += in_.since(start);
-      while (in_.list_goes_on()) component(into);
+      while (in_.list_goes_on()) into == nullptr && is_digit(in_.peek()) ? skip_identifier() : component(into);
       return;
     }
     in_.skip("St");
@@ -94,7 +96,8 @@ class itanium_splitter {
   void component(parts* into) {
     const std::string_view start = in_.rest();
     const char first = in_.peek();
-    if (into != nullptr && first != 'B') may_be_friend_ = is_lower(first) || start.starts_with("4swap");
+    if (into != nullptr && first != 'B')
+      may_be_friend_ = is_lower(first) || (first == '4' && start.starts_with("4swap"));
     if (into != nullptr && first != 'B' && first != 'I') into->is_constructor = first == 'C';
     if (is_digit(first)) return identifier(into);
     if (in_.skip("L") || in_.skip("M")) return;
@@ -137,6 +140,9 @@ class itanium_splitter {
     into->signature += in_.since(ordinal);
   }
 
+  /// Most of a long name is these.
+  [[gnu::always_inline]] void skip_identifier() noexcept { in_.take(in_.number()); }
+
   void identifier(parts* into) {
     constexpr std::size_t rust_hash_size = 17;
     const std::string_view text = in_.take(in_.number());
@@ -144,6 +150,8 @@ class itanium_splitter {
     if (text.size() == rust_hash_size && text[0] == 'h' && in_.peek() == 'E' &&
         text.find_first_not_of("0123456789abcdef", 1) == std::string_view::npos) {
       into->add_instance(text);
+    } else if (!contains(text, "$")) {
+      into->add_stem(text);
     } else if (text.starts_with("$_")) {
       into->signature += text;  // clang numbers these lambdas afresh in each translation unit.
     } else {
@@ -281,11 +289,14 @@ class itanium_splitter {
   }
 
   static constexpr bool is_lower(char c) noexcept { return c >= 'a' && c <= 'z'; }
-  bool is_one_of(std::string_view letters) const noexcept {
-    for (const char letter : letters) {
-      if (letter == in_.peek()) return true;
-    }
-    return false;
+  /// The letters fold into one constant, so the test is a single branch.
+  template <std::size_t Size>
+  [[gnu::always_inline]] bool is_one_of(const char (&letters)[Size]) const noexcept {
+    const std::uint64_t set = [&]<std::size_t... At>(std::index_sequence<At...>) {
+      return ((std::uint64_t{1} << (letters[At] - 'A')) | ...);
+    }(std::make_index_sequence<Size - 1>());
+    const auto place = static_cast<unsigned>(in_.peek() - 'A');
+    return place < 64 && ((set >> place) & 1) != 0;
   }
 
   symbol_cursor in_;

@@ -68,18 +68,26 @@ class symbol_cursor {
     rest_.remove_prefix(Size - 1);
     return true;
   }
-  void skip_past(char last) noexcept { take(std::min(rest_.find(last), rest_.size()) + 1); }
+  /// `last` is nearly always within a byte or two, where a loop beats find().
+  void skip_past(char last) noexcept {
+    std::size_t at = 0;
+    while (at < rest_.size() && rest_[at] != last) ++at;
+    take(at + 1);
+  }
 
   /// Both manglings close a list with "E".
-  bool list_goes_on() noexcept {
+  [[gnu::always_inline]] bool list_goes_on() noexcept {
     if (rest_.empty()) fail();
     return !failed_ && !skip("E");
   }
 
   /// A length or a count. None can be larger than the name is long.
-  std::size_t number() noexcept {
+  [[gnu::always_inline]] std::size_t number() noexcept {
     std::size_t value = 0;
-    while (is_digit(peek())) value = std::min(10 * value + static_cast<std::size_t>(next() - '0'), largest_number);
+    std::size_t at = 0;
+    for (; at < rest_.size() && is_digit(rest_[at]); ++at)
+      value = std::min(10 * value + static_cast<std::size_t>(rest_[at] - '0'), largest_number);
+    rest_.remove_prefix(at);
     return value;
   }
 

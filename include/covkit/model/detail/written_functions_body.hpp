@@ -133,13 +133,14 @@ class line_grouper {
 inline std::vector<function> beside_twins(std::span<const function> keys) {
   const auto has_prefix = [](const function& key) { return without_file_prefix(key.name).size() != key.name.size(); };
   std::vector<function> moved;
-  if (std::none_of(keys.begin(), keys.end(), has_prefix)) return moved;
+  const auto first = static_cast<std::size_t>(std::find_if(keys.begin(), keys.end(), has_prefix) - keys.begin());
+  if (first == keys.size()) return moved;
   hash_index by_name;
   by_name.reset(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) by_name.insert(hash_bytes(keys[i].name), i);
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (keys[i].start_line == 0 || !has_prefix(keys[i])) continue;
+  for (std::size_t i = first; i < keys.size(); ++i) {
     const std::string_view name = without_file_prefix(keys[i].name);
+    if (keys[i].start_line == 0 || name.size() == keys[i].name.size()) continue;
     const auto twin = by_name.find(hash_bytes(name), [&](std::size_t at) { return keys[at].name == name; });
     // The brace follows the head closely. A namesake that is further off is in another arm of an #if.
     constexpr std::uint32_t longest_head = 16;

@@ -12,6 +12,52 @@ inline constexpr std::string_view html_script[] = {
     R"web("use strict";
 
 )web",
+    R"web(// Lets a long page be used while the browser is still reading it.
+//
+// Rows come in <row-block> elements. One is complete when the next starts or the page ends. Work on rows is done a
+// block at a time, so no task grows with the page.
+
+const completeBlocks = [];
+const blockHandlers = [];
+const sleepers = [];
+let openBlock = null;
+
+function advanceTo(block) {
+  if (openBlock) {
+    completeBlocks.push(openBlock);
+    for (const handler of blockHandlers) handler(openBlock);
+  }
+  openBlock = block;
+  for (const wake of sleepers.splice(0)) wake();
+}
+
+customElements.define("row-block", class extends HTMLElement {
+  connectedCallback() {
+    advanceTo(this);
+  }
+});
+document.addEventListener("readystatechange", () => advanceTo(null));
+
+const isPageRead = () => document.readyState !== "loading";
+
+/** Calls `handler` for each block in order, now or once it is complete. */
+function forEachBlock(handler) {
+  for (const block of completeBlocks) handler(block);
+  blockHandlers.push(handler);
+}
+
+/** Waits until `isEnough()` holds, or else for the end of the page. */
+async function readUntil(isEnough = () => false) {
+  while (!isPageRead() && !isEnough()) await new Promise((wake) => sleepers.push(wake));
+}
+
+/** Waits until the handlers have had every row that is on the page now. */
+function finishBlock() {
+  const block = openBlock;
+  return readUntil(() => !block || openBlock !== block);
+}
+
+)web",
     R"web(// The few helpers that every page uses. The script builds nodes and never parses text as HTML.
 
 const byId = (id) => document.getElementById(id);
@@ -375,7 +421,11 @@ async function showChosenTest(effect) {
     ...(test < 0 ? ["This report has no test ", element("b", {}, name), ". "]
       : ["Test ", element("b", {}, name), ". ", element("span", {}, effect, " ")]), clear));
   if (test < 0) return null;
-  for (const link of document.querySelectorAll("nav .keeps-test, .pages a")) link.search = location.search;
+  const keepTest = () => {
+    for (const link of document.querySelectorAll("nav .keeps-test, .pages a")) link.search = location.search;
+  };
+  keepTest();
+  if (document.querySelector("main > .pages")) readUntil().then(keepTest);  // They are also at the foot.
   const ids = Object.keys(index.sets).map(Number);
   return { index, sets: new Set(ids.filter((id) => testsOfSet(index, id).includes(test))) };
 }
@@ -543,13 +593,19 @@ function scanChunk(chunk, startsInComment, onToken) {
   return inComment;
 }
 
+function chunkBefore(chunk) {
+  const pause = chunk?.parentNode.previousElementSibling;
+  return chunk?.previousElementSibling ?? pause?.previousElementSibling?.lastElementChild;
+}
+
 /** Colours the chunk, and gives the function that undoes it. */
 function colourChunk(chunk) {
-  if (!CSS.highlights || !C_LIKE.test(chunk.parentNode.dataset.extension)) return () => {};
+  if (!CSS.highlights || !C_LIKE.test(chunk.closest(".code").dataset.extension)) return () => {};
   const painted = [];
-  // Only one chunk is read to find a comment that is still open, so the work does not grow with the file.
-  const before = chunk.previousElementSibling;
-  scanChunk(chunk, before?.className === "chunk" && scanChunk(before, false, () => {}), (kind, ends) => {
+  // Only two chunks are read to find a comment that is still open, so the work does not grow with the file.
+  const inComment = [chunkBefore(chunkBefore(chunk)), chunkBefore(chunk)]
+    .reduce((open, before) => Boolean(before) && scanChunk(before, open, () => {}), false);
+  scanChunk(chunk, inComment, (kind, ends) => {
     if (!CSS.highlights.has(kind)) CSS.highlights.set(kind, new Highlight());
     const range = new StaticRange(ends);
     CSS.highlights.get(kind).add(range);
@@ -634,15 +690,29 @@ function startToolbar(bar) {
     R"web(// Steps from one place of interest to the next.
 //
 // The first row of each place has a class such as "to-miss", so a step is a binary search. The toolbar's options say
-// how many places the other pages of a large change have, and which pages come next.
+// how many places there are, and for a large change which pages come next. A step to a place that the browser has not
+// read yet waits for it, and later steps wait their turn.
 
 const stopsByKind = new Map();
 let currentRow = null;
 let openedByStep = null;
+let lastTurn = Promise.resolve();
 
-function stopsOf(kind) {
-  if (!stopsByKind.has(kind)) stopsByKind.set(kind, document.querySelectorAll(`.to-${kind}`));
-  return stopsByKind.get(kind);
+const inTurn = (action) => (lastTurn = lastTurn.then(action).catch(reportError));
+const say = (text) => (byId("position").value = text);
+
+function collectStops(kind) {
+  const stops = [];
+  stopsByKind.set(kind, stops);
+  forEachBlock((block) => stops.push(...block.querySelectorAll(`.to-${kind}`)));
+  return stops;
+}
+
+async function waitFor(isThere) {
+  if (isPageRead() || isThere()) return;
+  say("Loading\u{2026}");
+  await readUntil(isThere);
+  say("");
 }
 
 /** The number of items before the first for which `isPast` holds. */
@@ -658,10 +728,13 @@ function countBefore(items, isPast) {
 
 const follows = (row, other) => Boolean(other.compareDocumentPosition(row) & Node.DOCUMENT_POSITION_FOLLOWING);
 
-/** The chunk is asked first, since measuring a row makes the browser lay out its chunk. */
+/** The block and the chunk are asked first, since measuring a node makes the browser lay out what it is in. */
 function endsBelow(row, height) {
-  const chunk = row.parentNode.getBoundingClientRect();
-  return chunk.top >= height || (chunk.bottom > height && row.getBoundingClientRect().bottom > height);
+  for (const node of [row.parentNode.parentNode, row.parentNode, row]) {
+    const { top, bottom } = node.getBoundingClientRect();
+    if (top >= height || bottom <= height) return bottom > height;
+  }
+  return true;
 }
 
 const isInView = (row) => endsBelow(row, coveredAbove(row)) && !endsBelow(row, innerHeight + row.offsetHeight);
@@ -683,8 +756,8 @@ function markRow(row) {
 }
 
 function goTo(option, position) {
-  const stops = stopsOf(option.value);
-  const row = stops[position];
+  const row = stopsByKind.get(option.value)[position];
+  if (!row) return say("None here");
   if (openedByStep) showDetails(openedByStep, false);
   openedByStep = row.matches(".part") && row.querySelector(".ways.open") && !hasDetailsOpen(row) ? row : null;
   if (openedByStep) showDetails(row, true);
@@ -693,60 +766,77 @@ function goTo(option, position) {
   row.scrollIntoView();
   row.tabIndex = -1;
   row.focus({ preventScroll: true });
-  const { before = 0, total = stops.length } = option.dataset;
-  const kind = option.selected ? "" : `${option.text.replace(/ \(\d+\)$/, "")}: `;
-  byId("position").value = `${kind}${Number(before) + position + 1} of ${total}`;
+  const [, label, total] = option.text.match(/^(.*) \((.*)\)$/);
+  say(`${option.selected ? "" : `${label}: `}${Number(option.dataset.before ?? 0) + position + 1} of ${total}`);
 }
 
-const optionOf = (kind) => [...byId("stops").options].find(({ value, disabled }) => value === kind && !disabled);
+const optionOf = (kind) => stopsByKind.get(kind) &&
+  [...byId("stops").options].find(({ value, disabled }) => value === kind && !disabled);
 
-function step(kind, forward) {
+async function step(kind, forward) {
   const option = optionOf(kind);
-  if (!option) {
-    byId("position").value = "None here";
-    return;
-  }
-  const stops = stopsOf(kind);
-  const position = nextStop(stops, forward);
+  if (!option) return say("None here");
+  const stops = stopsByKind.get(kind);
+  await finishBlock();
+  let position;
+  const isFound = () => stops[(position = nextStop(stops, forward))];
+  await waitFor(isFound);
+  isFound();
   const otherPage = forward ? option.dataset.next : option.dataset.previous;
   if (stops[position]) goTo(option, position);
   else if (otherPage) location.assign(`${otherPage}${location.search}#${forward ? "first" : "last"}-${kind}`);
   else goTo(option, forward ? 0 : stops.length - 1);
 }
 
-function followAddress() {
-  const [, end, kind] = location.hash.match(/^#(first|last)-(\w+)$/) ?? [];
-  if (optionOf(kind) && stopsOf(kind).length) {
+async function followAddress() {
+  const id = location.hash.slice(1);
+  const [, end, kind] = id.match(/^(first|last)-(\w+)$/) ?? [];
+  if (optionOf(kind)) {
+    const stops = stopsByKind.get(kind);
+    await waitFor(() => end === "first" && stops.length);
     optionOf(kind).selected = true;
-    return goTo(optionOf(kind), end === "first" ? 0 : stopsOf(kind).length - 1);
+    return goTo(optionOf(kind), end === "first" ? 0 : stops.length - 1);
   }
-  const target = byId(location.hash.slice(1));
-  markRow(target?.matches(".chunk > *") ? target : null);
+  if (/^(S\d+)?L\d+$/.test(id)) await waitFor(() => byId(id));
+  await finishBlock();
+  markRow(byId(id)?.matches(".chunk > *") ? byId(id) : null);
+  // The browser would wait for the end of the page. After Back or a reload it has a position of its own to restore.
+  if (!isPageRead() && performance.getEntriesByType("navigation")[0]?.type === "navigate") currentRow?.scrollIntoView();
 }
 
-/** Adds a kind of place, whose rows have got their class, and makes it the chosen one. */
-function addStops(kind, label) {
-  const count = stopsOf(kind).length;
-  byId("stops").add(Object.assign(new Option(`${label} (${count})`, kind, false, count > 0), { disabled: !count }));
-  if (count) for (const id of ["stops", "next", "previous"]) byId(id).disabled = false;
+/** Adds a kind of place, whose rows get their class as they arrive. It is the chosen one unless it has no rows. */
+async function addStops(kind, label) {
+  const stops = collectStops(kind);
+  const option = Object.assign(new Option(`${label} (\u{2026})`, kind), { disabled: true });
+  byId("stops").add(option);
+  await readUntil(() => stops.length);
+  if (stops.length) {
+    Object.assign(option, { disabled: false, selected: true });
+    for (const id of ["stops", "next", "previous"]) byId(id).disabled = false;
+  }
+  await readUntil();
+  option.text = `${label} (${stops.length})`;
 }
 
 function startStepping() {
-  const chosen = (forward) => () => step(byId("stops").value, forward);
-  const both = (key, kind) => ({ [key]: () => step(kind, true), [key.toUpperCase()]: () => step(kind, false) });
+  for (const { value, disabled, hidden } of byId("stops").options) if (!disabled && !hidden) collectStops(value);
+  const stepper = (kindOf, forward) => () => inTurn(() => step(kindOf(), forward));
+  const chosen = (forward) => stepper(() => byId("stops").value, forward);
+  const both = (key, kind) => ({ [key]: stepper(() => kind, true), [key.toUpperCase()]: stepper(() => kind, false) });
   byId("next").onclick = chosen(true);
   byId("previous").onclick = chosen(false);
-  byId("stops").onchange = () => (byId("position").value = "");
+  byId("stops").onchange = () => say("");
   onKeys({ n: chosen(true), p: chosen(false),
            ...both("u", "miss"), ...both("b", "part"), ...both("c", "change"), ...both("t", "test") });
-  window.addEventListener("hashchange", followAddress);
-  followAddress();
+  window.addEventListener("hashchange", () => inTurn(followAddress));
+  inTurn(followAddress);
 }
 
 )web",
     R"web(// Pages with source text: one file, or the changes.
 //
-// The rows are plain HTML in chunks, which the browser lays out only near the window. Work on rows follows suit.
+// The rows are plain HTML in blocks of chunks, which the browser lays out only near the window. Work on rows follows
+// suit.
 
 /** A narrow window has room for four characters. */
 function shortenCounts(chunk) {
@@ -758,18 +848,38 @@ function shortenCounts(chunk) {
   }
 }
 
-function watchChunks() {
+/** Calls `start(node)` when a watched node comes near the window, and what that gave when the node leaves. */
+function whileNear(start) {
   const undo = new Map();
+  const leave = (node) => {
+    undo.get(node)?.();
+    undo.delete(node);
+  };
   const observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
-      undo.get(target)?.();
-      undo.delete(target);
-      if (!isIntersecting) continue;
-      undo.set(target, colourChunk(target));
-      shortenCounts(target);
+      leave(target);
+      if (isIntersecting) undo.set(target, start(target));
     }
   }, { rootMargin: "50%" });
-  for (const chunk of document.querySelectorAll(".chunk")) observer.observe(chunk);
+  return {
+    watch: (node) => observer.observe(node),
+    stop() {
+      observer.disconnect();
+      [...undo.keys()].forEach(leave);
+    },
+  };
+}
+
+/** Each watched node costs time in every frame, so chunks are watched only while their block is near. */
+function watchChunks() {
+  forEachBlock(whileNear((block) => {
+    const chunks = whileNear((chunk) => {
+      shortenCounts(chunk);
+      return colourChunk(chunk);
+    });
+    [...block.children].forEach(chunks.watch);
+    return chunks.stop;
+  }).watch);
 }
 
 function onRowClick(event) {
@@ -783,11 +893,14 @@ function onRowClick(event) {
   setFragment(row.id);
 }
 
-function openLinkedFunction() {
-  const row = byId(location.hash.slice(1));
-  if (!row?.closest("#functions")) return;
-  for (const details of [byId("functions"), ...row.querySelectorAll("details")]) details.open = true;
-  row.scrollIntoView();
+async function openLinkedFunction() {
+  const id = location.hash.slice(1);
+  if (!/^(F\d+|functions)$/.test(id)) return;
+  await readUntil(() => byId(id));
+  if (!byId(id)) return;
+  byId("functions").open = true;
+  if (id !== "functions") byId(id).querySelector("details")?.setAttribute("open", "");
+  byId(id).scrollIntoView();
 }
 
 async function markChosenTest() {
@@ -795,16 +908,20 @@ async function markChosenTest() {
   if (!chosen) return;
   document.body.classList.add("one-test");
   let inRun = false;
-  for (const node of document.querySelectorAll(".code :is(.count, b, .gap), .code")) {
-    const ran = chosen.sets.has(Number(node.dataset.tests));
-    if (ran) node.parentNode.classList.add("by-test", ...(inRun ? [] : ["to-test"]));
-    inRun = ran;
-  }
-  addStops("test", "Run by this test");
+  forEachBlock((block) => {
+    if (block.matches(":first-of-type")) inRun = false;
+    for (const node of block.querySelectorAll(".count, b, .gap")) {
+      const ran = chosen.sets.has(Number(node.dataset.tests));
+      if (ran) node.parentNode.classList.add("by-test", ...(inRun ? [] : ["to-test"]));
+      inRun = ran;
+    }
+  });
+  await addStops("test", "Run by this test");
 }
 
 async function startListing() {
   document.addEventListener("click", onRowClick);
+  window.addEventListener("hashchange", openLinkedFunction);
   openLinkedFunction();
   startStepping();
   watchChunks();
@@ -846,14 +963,17 @@ async function startTests() {
     R"web(// Starts what the page needs. scripts/web_assets.py joins this file and all that it imports into covkit.js, since a
 // page that is opened from a disk cannot load modules. So the names at the top level of all files must differ.
 
-async function startPage(main) {
+async function startPage() {
+  await readUntil(() => document.querySelector("row-block"));
+  const main = document.querySelector("main");
   const starts = { index: startIndex, functions: startFunctions, tests: startTests };
   startToolbar(document.querySelector(".toolbar"));
   await (starts[main.dataset.page] ?? startListing)();
+  await readUntil();
   main.dataset.ready = "";
 }
 
-startPage(document.querySelector("main"));
+startPage();
 
 )web",
 };
@@ -1007,6 +1127,7 @@ kbd { padding: 0 4px; color: var(--faint); border: 1px solid var(--rule); border
 #categories, #changed-files > div { overflow: auto; }
 #changed-files > div { max-height: 50vh; }
 
+#functions { scroll-margin-top: 90px; }
 #functions :is(table, thead, tbody) { display: block; font: 12px/20px var(--mono); }
 #functions tbody { content-visibility: auto; contain-intrinsic-height: auto 2000px; }
 #functions tr { display: grid; grid-template-columns: 64px 110px minmax(0, 1fr); scroll-margin-top: 35vh;
@@ -1036,8 +1157,15 @@ kbd { padding: 0 4px; color: var(--faint); border: 1px solid var(--rule); border
   tab-size: 4;
 }
 
-/* The browser lays out only the chunks near the window, and its search still finds the others. */
-.chunk { --rows: 100; content-visibility: auto; contain-intrinsic-height: auto calc(var(--rows) * 20px); }
+/* For a server that forbids a page to set them. */
+@property --line { syntax: "<integer>"; inherits: true; initial-value: 6; }
+@property --count { syntax: "<integer>"; inherits: true; initial-value: 9; }
+@property --ways { syntax: "<integer>"; inherits: true; initial-value: 9; }
+
+/* The browser lays out only the blocks and chunks near the window, and its search still finds the others. */
+row-block, .chunk { display: block; content-visibility: auto; contain-intrinsic-height: auto calc(var(--rows) * 20px); }
+row-block { --rows: 1000; }
+.chunk { --rows: 50; }
 .chunk > div, .columns { position: relative; min-height: 20px; padding-left: calc(var(--gutter) + var(--indent));
   white-space: pre-wrap; scroll-margin-top: 35vh; }
 .chunk > div > :is(a, b, button), .columns > * { position: absolute; top: 0; padding: 0 8px 0 0; border: 0;
@@ -1067,7 +1195,7 @@ main mark { background: var(--miss-mark); color: inherit; border-bottom: 2px sol
 .chunk > .note { color: var(--faint); font-style: italic; user-select: none; }
 .chunk > .unmeasured { padding: 6px 12px; background: var(--part-back); font: 13px/20px system-ui, sans-serif; }
 .chunk > .gap { min-height: 10px; background: var(--panel); border-block: 1px dashed var(--rule); }
-.chunk > .current, main:not([data-ready]) .chunk > :target { outline: 2px solid var(--link); outline-offset: -2px; }
+.chunk > .current, row-block:not(:defined) :target { outline: 2px solid var(--link); outline-offset: -2px; }
 
 .one-test .chunk > :is(.hit, .part, .miss):not(.by-test) { background: none; opacity: .6; }
 .one-test .chunk > .by-test { background: var(--hit-back); box-shadow: inset 4px 0 var(--hit); }

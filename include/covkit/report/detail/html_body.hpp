@@ -1,12 +1,15 @@
 // The definitions for html.hpp.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <mutex>
+#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <covkit/core/detail/parallel.hpp>
@@ -34,10 +37,15 @@ class html_writer {
     COVKIT_TRY(put_asset("covkit.js", html_script));
     const crew workers = crew(options_.threads, options_.executor).at_most(data_.files().size());
     std::vector<std::string> pages(workers.threads);  // Each keeps its memory from one file to the next.
-    parallel_for(data_.files().size(), workers,
-                 [&](std::size_t file, std::size_t worker) { put_source_page(file, pages[worker]); });
+    const std::vector<std::size_t> order = largest_first();
+    parallel_for(order.size(), workers,
+                 [&](std::size_t turn, std::size_t worker) { put_source_page(order[turn], pages[worker]); });
     COVKIT_TRY(failure_);
-    if (report_.has_functions()) COVKIT_TRY(on_page_(folder_ + "functions.html", functions_page(report_, functions_)));
+    if (report_.has_functions()) {
+      pages[0].clear();
+      put_functions_page(pages[0], report_, functions_);
+      COVKIT_TRY(on_page_(folder_ + "functions.html", pages[0]));
+    }
     if (report_.has_tests()) {
       COVKIT_TRY(on_page_(folder_ + "tests.js", tests_script(data_)));
       COVKIT_TRY(on_page_(folder_ + "tests.html", tests_page(report_)));
@@ -55,6 +63,21 @@ class html_writer {
   }
 
  private:
+  /// A guess at the bytes of a file's page.
+  static std::size_t page_size(const file_view& file) noexcept {
+    return 300 * file.lines.size() + 40 * file.branches.size() + 300 * file.functions.size();
+  }
+
+  /// So no thread is left with a long page at the end, and the memory of the first serves for the others.
+  std::vector<std::size_t> largest_first() const {
+    std::vector<std::size_t> order(data_.files().size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [files = data_.files()](std::size_t a, std::size_t b) {
+      return std::pair(page_size(files[b].now), a) < std::pair(page_size(files[a].now), b);
+    });
+    return order;
+  }
+
   result<void> put_asset(std::string_view name, std::span<const std::string_view> parts) const {
     std::string text;
     for (const std::string_view part : parts) text += part;
@@ -72,9 +95,14 @@ class html_writer {
     const annotated_source annotated(file, written, source ? std::string_view(*source) : std::string_view());
     const std::string notices = source_notices(annotated, state);
     page.clear();
+    page.reserve(page_size(now));
     page += source_page_start(report_, file, notices);
-    function_writer(*file.measured, page, functions_[index]).put(written);
+    function_writer functions(*file.measured, page, functions_[index]);
+    const bool functions_last = function_writer::goes_below(written);
+    functions_last ? functions.put_link(written) : functions.put(written);
     put_source_text(page, report_, file, annotated);
+    if (functions_last) functions.put(written);
+    page += page_end;
     if (is_change(data_)) sections_[index] = changes_of(report_, index, &annotated, notices);
     const result<void> done = on_page_(folder_ + file.page, page);
 

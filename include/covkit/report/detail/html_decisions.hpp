@@ -35,7 +35,7 @@ struct point_run {
     return take(static_cast<std::size_t>(std::find_if_not(keys.begin(), keys.end(), holds) - keys.begin()));
   }
 
-  tally ran() const noexcept { return tally_of(column_view<Key>{keys, counts}); }
+  tally ran() const noexcept { return keys.empty() ? tally() : tally_of(column_view<Key>{keys, counts}); }
 
   bool has(category which) const noexcept {
     for (std::size_t i = 0; i < size(); ++i) {
@@ -62,6 +62,12 @@ struct source_text {
 class decision_words {
  public:
   explicit decision_words(const source_text& source) noexcept : source_(source) {}
+
+  /// Starts on another line.
+  void clear() noexcept {
+    text_.clear();
+    has_unnamed_ = false;
+  }
 
   void add(point_run<branch> line) {
     const std::span<const branch> all = line.keys;
@@ -95,7 +101,8 @@ class decision_words {
     }
   }
 
-  /// A sentence to a line, each after a tick or a cross.
+  /// HTML with a sentence to a line, each after a tick or a cross. Those are written as references, since
+  /// Chromium decodes a page several times as slowly once it has met such a character.
   const std::string& text() const noexcept { return text_; }
   /// Whether some branch has only a number.
   bool has_unnamed() const noexcept { return has_unnamed_; }
@@ -108,11 +115,11 @@ class decision_words {
   }
 
   static std::string quoted(std::string_view text) {
-    return concat("\xE2\x80\x9C", visible(abridged(text, longest_quote)), "\xE2\x80\x9D");
+    return concat("&ldquo;", html_name(abridged(text, longest_quote)), "&rdquo;");
   }
 
   void start_sentence(bool is_complete) {
-    append_all(text_, text_.empty() ? "" : "\n", is_complete ? "\xE2\x9C\x93 " : "\xE2\x9C\x97 ");
+    append_all(text_, text_.empty() ? "" : "\n", is_complete ? "&check; " : "&cross; ");
   }
 
   /// On one line, with single spaces. Empty if the columns or the source are not known.
@@ -188,12 +195,14 @@ class decision_words {
     if (!is_counted(key)) return;
     has_unnamed_ |= key.text.empty();
     start_sentence(way.counts[0] != 0);
-    append_all(text_, "Branch ", key.text.empty() ? concat(at + 1) : quoted(key.text), nature(line, at, has_kinds),
-               ": ",
-               way.counts[0] != 0 ? "taken " + counted(way.counts[0], "time")
-               : key.evaluated    ? "never taken"
-                                  : "never reached",
-               trend(way.categories[0]));
+    append_all(text_, "Branch ", key.text.empty() ? std::to_string(at + 1) : quoted(key.text), nature(line, at, has_kinds),
+               ": ");
+    if (const std::uint64_t count = way.counts[0]) {
+      append_all(text_, "taken ", count, count == 1 ? " time" : " times");
+    } else {
+      text_ += key.evaluated ? "never taken" : "never reached";
+    }
+    text_ += trend(way.categories[0]);
   }
 
   void add_independence(point_run<condition> senses, bool shares_text) {

@@ -34,20 +34,23 @@ class function_writer {
   function_writer(const compared_file& file, std::string& page, std::string& entries)
       : file_(file), page_(page), entries_(entries) {}
 
+  /// A browser shows nothing of the source until it has read what is above, so a long table goes below.
+  static bool goes_below(std::span<const source_function> all) noexcept { return all.size() > most_above_source; }
+
+  void put_link(std::span<const source_function> all) {
+    append_all(page_, "<p><a href=#functions>", summary(all), "</a></p>\n");
+  }
+
   void put(std::span<const source_function> all) {
     if (all.empty()) return;
-    const std::size_t instances = file_.now.functions.size();
-    const auto idle =
-        std::count_if(all.begin(), all.end(), [](const source_function& each) { return each.calls == 0; });
-    append_all(page_, "<details id=functions><summary>", counted(all.size(), "function"),
-               all.size() == instances ? "" : concat(" with ", instances, " instances"),
-               idle == 0 ? "" : concat(", ", idle, " never called"),
+    append_all(page_, "<details id=functions><summary>", summary(all),
                "</summary>\n<table><thead><tr><th>Line<th>Calls<th>Function\n");
     for (std::size_t position = 0; position < all.size(); ++position) add(all[position], position);
     page_ += "</table></details>\n";
   }
 
  private:
+  static constexpr std::size_t most_above_source = 1000;
   static constexpr std::size_t longest_whole_name = 100;
   static constexpr std::size_t longest_instance_name = 400;
   static constexpr std::size_t rows_in_chunk = 100;
@@ -55,6 +58,14 @@ class function_writer {
   /// readable ones, and more until the file has used up an allowance of mangled bytes.
   static constexpr std::size_t always_readable = 3;
   static constexpr std::size_t allowance_of_file = 8000;
+
+  std::string summary(std::span<const source_function> all) const {
+    const std::size_t instances = file_.now.functions.size();
+    const auto idle =
+        std::count_if(all.begin(), all.end(), [](const source_function& each) { return each.calls == 0; });
+    return concat(counted(all.size(), "function"), all.size() == instances ? "" : concat(" with ", instances, " instances"),
+                  idle == 0 ? "" : concat(", ", idle, " never called"));
+  }
 
   std::string_view symbol(std::size_t record) const noexcept { return file_.now.functions.keys[record].name; }
 
@@ -67,7 +78,8 @@ class function_writer {
 
   void add(const source_function& written, std::size_t position) {
     // Those that never ran first, then the shortest names.
-    std::vector<std::size_t> records = written.records;
+    std::vector<std::size_t>& records = records_;
+    records = written.records;
     std::sort(records.begin(), records.end(), [this](std::size_t a, std::size_t b) {
       const auto rank = [this](std::size_t at) {
         return std::tuple(file_.now.functions.counts[at] != 0, symbol(at).size(), at);
@@ -87,14 +99,18 @@ class function_writer {
 
     const totals& points = written.points;
     const bool partly = points.lines.missed() + points.branches.missed() + points.regions.missed() != 0;
-    append_all(page_, position % rows_in_chunk == 0 ? "<tbody>" : "", "<tr id=F", position,
+    if (position % rows_in_chunk == 0) append_all(page_, "<tbody>", position == 0 ? "" : parser_pause);
+    append_all(page_, "<tr id=F", position,
                written.calls == 0 ? " class=miss><td>"
                : partly           ? " class=part><td>"
                                   : "><td>");
     if (const std::uint32_t line = written.key.start_line) append_all(page_, "<a href=#L", line, '>', line, "</a>");
     append_all(page_, "<td>", written.calls, "<td>");
-    if (is_whole && records.size() == 1) return append_all(page_, xml_text(name), html_of(tags), '\n');
-    append_all(page_, "<details><summary>", xml_text(name), html_of(tags));
+    const bool opens = !is_whole || records.size() > 1;
+    if (opens) page_ += "<details><summary>";
+    append_xml(page_, name);
+    append_all(page_, html_of(tags), opens ? "" : "\n");
+    if (!opens) return;
     if (records.size() > 1)
       append_all(page_, " <small>", points.instances.hit, " of ", records.size(), " instances ran</small>");
     page_ += "</summary><pre>";
@@ -114,18 +130,25 @@ class function_writer {
       }
       append_all(page_, file_.now.functions.counts[records[i]], " \xC3\x97 ");
       if (readable) {
-        const std::string plain = i == 0 ? first : demangle(whole);
-        const bool fits = plain.size() <= longest_instance_name;
-        append_xml(page_, visible(abridged(fits ? std::string_view(plain) : outline_of(plain).from_name,
-                                           longest_instance_name)));
+        i == 0 ? add_readable(first) : add_readable(demangle(whole));
       } else {
         append_xml(page_, mangled);
       }
       // The copies of a static function differ only in the file that was compiled.
-      if (mangled.size() != whole.size())
-        append_all(page_, " in ", html_name(base_name(whole.substr(0, whole.size() - mangled.size() - 1))));
+      if (mangled.size() != whole.size()) page_ += unit_words(whole.substr(0, whole.size() - mangled.size() - 1));
       page_ += '\n';
     }
+  }
+
+  void add_readable(std::string_view name) {
+    if (name.size() <= longest_instance_name) return append_name(page_, name);
+    append_name(page_, abridged(outline_of(name).from_name, longest_instance_name));
+  }
+
+  /// Many instances in a row come from the same file.
+  const std::string& unit_words(std::string_view path) {
+    if (path != last_unit_) last_unit_words_ = concat(" in ", html_name(base_name(last_unit_ = path)));
+    return last_unit_words_;
   }
 
   void add_entry(const source_function& written, std::string_view name, const std::vector<tag>& tags) {
@@ -141,23 +164,27 @@ class function_writer {
   std::string& page_;
   std::string& entries_;
   std::size_t allowance_ = allowance_of_file;
+  std::vector<std::size_t> records_;
+  std::string_view last_unit_;
+  std::string last_unit_words_;
 };
 
 /// `entries` has those of each measured file.
-inline std::string functions_page(const site& report, std::span<const std::string> entries) {
-  std::string all = concat("{\"knowsComplexity\":", knows_complexity(report.data) ? "true" : "false", ",\"files\":[");
+inline void put_functions_page(std::string& page, const site& report, std::span<const std::string> entries) {
+  const bool has_risk = knows_complexity(report.data);
+  append_all(page, page_start(report, page_kind::functions, "Functions"),
+             has_risk ? "" : notice("This data has no branches, so complexity and risk are not known."),
+             list_start("functions",
+                        "<select id=show aria-label=Show><option value=all>All functions"
+                        "<option value=never-ran>Never ran<option value=partly-ran>Ran in part</select>"),
+             "{\"knowsComplexity\":", has_risk ? "true" : "false", ",\"files\":[");
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const listed_file& file = report.files[i];
     if (entries[i].empty() || file.measured->now.executed_only) continue;  // As in the rate.
-    append_all(next_element(all), "\n[", json_path(file.name()), ",\"", file.page, "\",[", entries[i], "]]");
+    append_all(next_element(page), "\n[", json_path(file.name()), ",\"", file.page, "\",[");
+    page.append(entries[i]).append("]]");
   }
-  return concat(
-      page_start(report, page_kind::functions, "Functions"),
-      knows_complexity(report.data) ? "" : notice("This data has no branches, so complexity and risk are not known."),
-      list_part("functions",
-                "<select id=show aria-label=Show><option value=all>All functions"
-                "<option value=never-ran>Never ran<option value=partly-ran>Ran in part</select>",
-                all + "]}"));
+  append_all(page, "]}", list_end);
 }
 
 }  // namespace covkit::detail::reports

@@ -1,6 +1,7 @@
-// A listing: rows of source in chunks, and the places among them that a reader steps through.
+// A listing: rows of source in chunks, chunks in blocks, and the places among them that a reader steps through.
 //
-// A browser lays out only the chunks near its window, so the length of a listing costs it little.
+// A browser lays out only the blocks and chunks near its window, so the length of a listing costs it little. After each
+// block it turns to its reader, and the script takes that block in.
 #pragma once
 
 #include <algorithm>
@@ -26,17 +27,14 @@ class listing {
   /// The rows go to the end of `out`. Nothing else may change it before finish().
   explicit listing(std::string& out) noexcept : out_(out), start_(out.size()) {}
 
-  /// The widest of each column, in characters.
-  std::size_t line_width = 4;
-  std::size_t count_width = 4;
+  /// What the widths of the columns follow from.
+  std::uint32_t highest_line = 0;
+  std::uint64_t highest_count = 0;
   std::size_t ways_width = 0;
 
   /// Gives the text to append the row to.
   std::string& start_row() {
-    if (rows_ % rows_in_chunk == 0) {
-      out_ += rows_ == 0 ? "<div class=chunk>" : "</div>\n<div class=chunk>";
-      last_tag_end_ = out_.size() - 1;
-    }
+    if (rows_ % rows_in_chunk == 0) start_chunk();
     ++rows_;
     return out_;
   }
@@ -53,13 +51,15 @@ class listing {
 
   /// Puts `before` in front of the rows. The extension of `name` tells the script how to colour the text.
   void finish(std::string before, std::string_view name, bool with_headings) {
-    if (rows_ % rows_in_chunk != 0) out_.insert(last_tag_end_, concat(" style=--rows:", rows_ % rows_in_chunk));
-    out_ += rows_ == 0 ? "</div>\n" : "</div>\n</div>\n";
+    if (rows_ % rows_in_chunk != 0) out_.insert(chunk_tag_end_, concat(" style=--rows:", rows_ % rows_in_chunk));
+    if (rows_ % rows_in_block != 0) out_.insert(block_tag_end_, concat(" style=--rows:", rows_ % rows_in_block));
+    if (rows_ != 0) end_block();
+    out_ += "</div>\n";
     const std::size_t dot = base_name(name).rfind('.');
     const std::size_t ways = ways_width == 0 ? 0 : std::max<std::size_t>(ways_width + 2, 9);
     append_all(before, "<div class=code data-extension=\"",
                xml_attribute(dot == std::string_view::npos ? "" : base_name(name).substr(dot + 1)),
-               "\" style=\"--line:", line_width, ";--count:", count_width, ";--ways:", ways, "\">\n");
+               "\" style=\"--line:", width_of(highest_line), ";--count:", width_of(highest_count), ";--ways:", ways, "\">\n");
     if (with_headings) {
       append_all(before, "<div class=columns><span>Line</span><span>Count</span><span>", ways == 0 ? "" : "Branches",
                  "</span>Source</div>\n");
@@ -68,12 +68,30 @@ class listing {
   }
 
  private:
-  /// The style sheet has this number too, as the height of a chunk that is not laid out.
-  static constexpr std::size_t rows_in_chunk = 100;
+  /// The style sheet has these numbers too, as the heights of what is not laid out.
+  static constexpr std::size_t rows_in_chunk = 50;
+  static constexpr std::size_t rows_in_block = 1000;
+
+  static std::size_t width_of(std::uint64_t number) { return std::max<std::size_t>(concat(number).size(), 4); }
+
+  void end_block() { append_all(out_, "</div></row-block>", parser_pause, '\n'); }
+
+  void start_chunk() {
+    if (rows_ % rows_in_block == 0) {
+      if (rows_ != 0) end_block();
+      out_ += "<row-block>";
+      block_tag_end_ = out_.size() - 1;
+    } else {
+      out_ += "</div>";
+    }
+    out_ += "<div class=chunk>";
+    chunk_tag_end_ = out_.size() - 1;
+  }
 
   std::string& out_;
   std::size_t start_;
-  std::size_t last_tag_end_ = 0;
+  std::size_t block_tag_end_ = 0;
+  std::size_t chunk_tag_end_ = 0;
   std::size_t rows_ = 0;
   stop_counts stops_ = {};
 };

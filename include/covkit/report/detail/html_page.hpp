@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include <covkit/core/detail/json_text.hpp>
@@ -17,25 +18,31 @@
 
 namespace covkit::detail::reports {
 
+/// A literal's length is known from its type, which saves counting it each time.
 template <class Part>
-std::size_t most_bytes_of(const Part& part) noexcept {
+auto with_length(const Part& part) noexcept {
   if constexpr (std::integral<Part>) {
-    return short_text::most_digits;
+    return part;
+  } else if constexpr (std::is_array_v<Part>) {
+    return std::string_view(part, sizeof part - 1);
   } else {
-    return std::string_view(part).size();
+    return std::string_view(part);
   }
 }
+
+constexpr std::size_t most_bytes_of(std::string_view part) noexcept { return part.size(); }
+constexpr std::size_t most_bytes_of(std::integral auto /*part*/) noexcept { return short_text::most_digits; }
 
 /// concat() onto the end of a page. The parts are joined first, since each append to a string is two calls.
 template <class... Parts>
 [[gnu::flatten]] void append_all(std::string& out, const Parts&... parts) {
-  constexpr std::size_t room = 256;
-  const std::size_t most = (most_bytes_of(parts) + ...);
+  constexpr std::size_t room = 512;
+  const std::size_t most = (most_bytes_of(with_length(parts)) + ...);
   char joined[room];
   const std::unique_ptr<char[]> large(most > room ? new char[most] : nullptr);
   char* const start = large ? large.get() : joined;
   short_text text{start};
-  (text << ... << parts);
+  (text << ... << with_length(parts));
   out.append(start, static_cast<std::size_t>(text.end - start));
 }
 
@@ -48,7 +55,18 @@ inline std::string url_segment(std::string_view name) {
   return out;
 }
 
-inline std::string html_name(std::string_view name) { return xml_text(visible(name)); }
+/// Names are long and nearly always plain. A loop that does not stop early can take many bytes at a time.
+inline void append_name(std::string& out, std::string_view name) {
+  unsigned char highest = 0;
+  for (const char c : name) highest = std::max(highest, static_cast<unsigned char>(c - ' '));
+  highest <= '~' - ' ' ? append_xml(out, name) : append_xml(out, visible(name));
+}
+
+inline std::string html_name(std::string_view name) {
+  std::string out;
+  append_name(out, name);
+  return out;
+}
 
 /// For the lists that the script draws, whose paths all have forward slashes.
 inline std::string json_path(std::string_view path) { return json_string(visible(with_separator(path, '/'))); }
@@ -149,7 +167,7 @@ inline std::string page_start(const site& report, page_kind kind, std::string_vi
       "<meta http-equiv=Content-Security-Policy content=\"script-src 'self' file:; connect-src 'none'\">\n<title>",
       html_name(subject), subject.empty() ? "" : " - ", title,
       "</title>\n<link rel=icon href=\"data:,\">\n<link rel=stylesheet href=\"", pages,
-      "covkit.css\">\n<script defer src=\"", pages, "covkit.js\"></script>\n<header><b>", title, "</b><nav>");
+      "covkit.css\">\n<script src=\"", pages, "covkit.js\"></script>\n<header><b>", title, "</b><nav>");
   const auto tab = [&](page_kind target, const std::string& url, std::string_view label) {
     const bool shows_test = target == page_kind::index || target == page_kind::changes;
     append_all(out, "<a href=\"", url, '"', shows_test ? " class=keeps-test" : "",
@@ -173,14 +191,19 @@ inline std::string page_start(const site& report, page_kind kind, std::string_vi
 
 inline constexpr std::string_view page_end = "</main>\n";
 
-/// The end of a page whose list the script draws from `entries`, which is JSON. `controls` go beside the filter.
-inline std::string list_part(std::string_view of_what, std::string_view controls, std::string_view entries,
-                             std::string_view without_script = "<p>This list needs JavaScript.</p>") {
+/// Chromium reads a page for up to half a second without heeding its reader, unless it comes to a script.
+inline constexpr std::string_view parser_pause = "<script></script>";
+
+/// A list that the script draws. Its entries follow as JSON, and then list_end. `controls` go beside the filter.
+inline std::string list_start(std::string_view of_what, std::string_view controls,
+                              std::string_view without_script = "<p>This list needs JavaScript.</p>") {
   return concat("<div class=toolbar><input id=filter type=search aria-label=\"Filter ", of_what,
                 "\" placeholder=\"Filter ", of_what, " (press /)\">", controls,
                 "<output id=position></output></div>\n<div><table id=list></table></div>\n",
                 "<button id=more hidden></button>\n<noscript>", without_script,
-                "</noscript>\n<script id=entries type=application/json>", entries, "</script>\n", page_end);
+                "</noscript>\n<script id=entries type=application/json>");
 }
+
+inline constexpr std::string_view list_end = "</script>\n</main>\n";
 
 }  // namespace covkit::detail::reports

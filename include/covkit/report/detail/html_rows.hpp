@@ -95,7 +95,7 @@ struct excerpt_place {
 class row_writer {
  public:
   row_writer(const site& report, const annotated_source& source, listing& into, excerpt_place place = {})
-      : source_(source), into_(into), place_(place), rest_(source.points()), with_tests_(report.has_tests()) {}
+      : source_(source), into_(into), place_(place), rest_(source.points()), with_tests_(report.has_tests()), has_base_(report.data.has_base()) {}
 
   /// Ranges must come in order.
   void put(line_range range) {
@@ -130,26 +130,35 @@ class row_writer {
     append_all(into_.start_row(), "<div class=note>", counted(change->removed, "line"), " removed</div>");
   }
 
-  /// The text of the line, into `code_`. Returns whether it marks a part that never ran.
-  bool write_code(std::uint32_t line) {
-    code_.clear();
-    if (line > source_.text.lines.size()) return false;
-    const std::string_view text = source_.text.lines[line - 1];
+  std::string_view text_of(std::uint32_t line) const noexcept {
+    return line > source_.text.lines.size() ? std::string_view() : source_.text.lines[line - 1];
+  }
+
+  /// The parts of the line's text that never ran, into `marks_`. Returns whether there are any.
+  bool find_marks(std::uint32_t line) {
+    marks_.clear();
+    const auto parts = source_.missed.find(line);
+    if (parts == source_.missed.end() || line > source_.text.lines.size()) return false;
+    const std::string_view text = text_of(line);
     const auto offset = [&](std::size_t column) { return source_.text.offset(line, column); };
     std::size_t done = 0;
-    if (const auto parts = source_.missed.find(line); parts != source_.missed.end()) {
-      for (const line_part& part : parts->second) {
-        const std::size_t start = std::max(done, offset(part.column));
-        const std::string_view missed = trim(text.substr(start, std::max(start, offset(part.end_column)) - start));
-        if (missed.find_first_not_of(" \t{};") == std::string_view::npos) continue;  // Braces say nothing.
-        const auto first = static_cast<std::size_t>(missed.data() - text.data());
-        append_xml(code_, text.substr(done, first - done));
-        append_all(code_, "<mark>", xml_text(missed), "</mark>");
-        done = first + missed.size();
-      }
+    for (const line_part& part : parts->second) {
+      const std::size_t start = std::max(done, offset(part.column));
+      const std::string_view missed = trim(text.substr(start, std::max(start, offset(part.end_column)) - start));
+      if (missed.find_first_not_of(" \t{};") == std::string_view::npos) continue;  // Braces say nothing.
+      marks_.push_back(missed);
+      done = static_cast<std::size_t>(missed.data() - text.data()) + missed.size();
     }
-    append_xml(code_, text.substr(done));
-    return done != 0;
+    return !marks_.empty();
+  }
+
+  void put_text(std::string& out, std::string_view text) const {
+    for (const std::string_view missed : marks_) {
+      const auto first = static_cast<std::size_t>(missed.data() - text.data());
+      append_all(out, xml_text(text.substr(0, first)), "<mark>", xml_text(missed), "</mark>");
+      text.remove_prefix(first + missed.size());
+    }
+    append_xml(out, text);
   }
 
   /// What the line lost or gained, or else what the points on it did; and the side of its functions.
@@ -172,9 +181,9 @@ class row_writer {
 
   void put_count(std::string& out, const point_run<std::uint32_t>& line) {
     const file_view& now = source_.file.now;
-    const std::string count = concat(line.counts[0]);
-    into_.count_width = std::max(into_.count_width, count.size());
-    if (!with_tests_ || line.counts[0] == 0) return append_all(out, "<b>", count, "</b>");
+    const std::uint64_t count = line.counts[0];
+    into_.highest_count = std::max(into_.highest_count, count);
+    if (!with_tests_ || count == 0) return append_all(out, "<b>", count, "</b>");
     const auto at = static_cast<std::size_t>(line.keys.data() - now.lines.keys.data());
     append_all(out, "<button class=count data-tests=", tests_of(now, point_kind::lines, at).id(), '>', count,
                "</button>");
@@ -182,7 +191,8 @@ class row_writer {
 
   /// A button with "hit/found", whose title has the sentences.
   void put_decisions(std::string& out, const per_kind<point_run>& here, tally branches, tally conditions) {
-    decision_words words(source_.text);
+    decision_words& words = words_;
+    words.clear();
     words.add(here.branches);
     words.add(here.conditions);
     std::string label = branches.found == 0 ? "" : concat(branches.hit, '/', branches.found);
@@ -190,9 +200,7 @@ class row_writer {
       append_all(label, label.empty() ? "" : " ", "MC/DC ", conditions.hit, '/', conditions.found);
     into_.ways_width = std::max(into_.ways_width, label.size());
     append_all(out, "<button class=\"ways", branches.missed() + conditions.missed() != 0 ? " open" : "",
-               words.has_unnamed() ? " unnamed" : "", "\" title=\"");
-    append_xml(out, words.text());
-    append_all(out, "\">", label, "</button>");
+               words.has_unnamed() ? " unnamed" : "", "\" title=\"", words.text(), "\">", label, "</button>");
   }
 
   /// The classes of the stops that start on this row. Lines without a count do not end a run of missed ones.
@@ -200,7 +208,7 @@ class row_writer {
     const bool is_excerpt = !place_.page.empty();
     const bool missed = state == "miss";
     bool is_news = lacks_counts || (missed && added);
-    for_each_kind([&](auto kind) { is_news |= kind.of(here).has(category::lost); });
+    if (has_base_) for_each_kind([&](auto kind) { is_news |= kind.of(here).has(category::lost); });
     std::string classes;
     if (is_news && !(missed && in_changed_run_)) classes += into_.stop(stop_kind::change);
     if (missed && !in_missed_run_ && !is_excerpt) classes += into_.stop(stop_kind::miss);
@@ -224,31 +232,30 @@ class row_writer {
     });
     const tally branches = here.branches.ran();
     const tally conditions = here.conditions.ran();
-    const bool partial = write_code(line) || branches.missed() + conditions.missed() != 0;
+    const bool partial = find_marks(line) || branches.missed() + conditions.missed() != 0;
     const bool measured = here.lines.size() != 0;
-    const std::string_view state = measured && here.lines.counts[0] == 0 ? "miss"
-                                   : partial                             ? "part"
-                                   : measured                            ? "hit"
-                                                                         : "";
+    constexpr std::string_view states[] = {"", "hit", "part", "miss"};
+    const std::string_view state = states[measured && here.lines.counts[0] == 0 ? 3 : partial ? 2 : measured ? 1 : 0];
     const edit* const change = edit_at(line);
     const bool added = change != nullptr && line - change->new_line < change->added;
     const bool lacks_counts = starts_gap_in_data(line);
-    std::string more_classes = stops_on(here, state, added, lacks_counts);
-    if (added) more_classes = concat(" added", more_classes);
+    const std::string stops = has_points || lacks_counts ? stops_on(here, state, added, lacks_counts) : std::string();
 
-    const std::string number = std::to_string(line);
-    into_.line_width = std::max(into_.line_width, number.size());
+    into_.highest_line = std::max(into_.highest_line, line);
     std::string& out = into_.start_row();
-    append_all(out, "<div id=", place_.section, 'L', number);
-    if (!more_classes.empty()) append_all(out, " class=\"", state, more_classes, '"');
-    if (more_classes.empty() && !state.empty()) append_all(out, " class=", state);
-    append_all(out, "><a href=", place_.page, "#L", number, '>', number, "</a>");
+    char digits[short_text::most_digits];
+    const std::string_view number(digits, static_cast<std::size_t>((short_text{digits} << line).end - digits));
+    const bool has_several = added || !stops.empty();
+    const std::string classes = has_several ? concat('"', state, added ? " added" : "", stops, '"') : std::string();
+    append_all(out, "<div id=", place_.section, 'L', number,
+               has_several || !state.empty() ? std::string_view(" class=") : std::string_view(),
+               has_several ? std::string_view(classes) : state, "><a href=", place_.page, "#L", number, '>', number, "</a>");
     if (measured) put_count(out, here.lines);
     if (branches.found + conditions.found != 0) put_decisions(out, here, branches, conditions);
-    std::vector<tag> tags = has_points ? tags_on(here) : std::vector<tag>();
-    if (lacks_counts) tags.push_back({"no data", "warning"});
-    if (!tags.empty()) code_ += html_of(tags);
-    append_all(out, code_, "\n</div>");
+    put_text(out, text_of(line));
+    if (has_points && (has_base_ || here.functions.size() != 0)) out += html_of(tags_on(here));
+    if (lacks_counts) out += html_of({{"no data", "warning"}});
+    out += "\n</div>";
   }
 
   const annotated_source& source_;
@@ -256,11 +263,13 @@ class row_writer {
   excerpt_place place_;
   /// The points below the last row.
   per_kind<point_run> rest_;
+  decision_words words_{source_.text};
   bool with_tests_;
+  bool has_base_;
   bool has_rows_ = false;
   bool in_missed_run_ = false;
   bool in_changed_run_ = false;
-  std::string code_;
+  std::vector<std::string_view> marks_;
 };
 
 }  // namespace covkit::detail::reports

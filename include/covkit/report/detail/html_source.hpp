@@ -41,7 +41,7 @@ inline std::string source_page_start(const site& report, const listed_file& file
   return out += notices;
 }
 
-/// Appends the rest of the page.
+/// Appends the toolbar and the rows.
 inline void put_source_text(std::string& page, const site& report, const listed_file& file,
                             const annotated_source& source) {
   listing rows(page);
@@ -57,7 +57,6 @@ inline void put_source_text(std::string& page, const site& report, const listed_
   const std::string heading =
       concat("<span class=folder>", html_name(folder), "</span>", html_name(name), html_of(tags_of(file)));
   rows.finish(legend(report.data) + step_bar(heading, choices), name, true);
-  page += page_end;
 }
 
 }  // namespace covkit::detail::reports

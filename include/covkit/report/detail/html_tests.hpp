@@ -53,7 +53,7 @@ inline std::string tests_script(const comparison& data) {
 }
 
 inline std::string tests_page(const site& report) {
-  return page_start(report, page_kind::tests, "Tests") + list_part("tests", "", "[]");
+  return concat(page_start(report, page_kind::tests, "Tests"), list_start("tests", ""), "[]", list_end);
 }
 
 }  // namespace covkit::detail::reports

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <covkit/core/detail/text.hpp>
 #include <covkit/model/detail/plain_names.hpp>
@@ -18,6 +19,7 @@ constexpr std::size_t group_length(std::string_view text) noexcept {
   std::size_t angle = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
+    if (c > ']' && i != 0) continue;  // Most bytes are small letters.
     if (c == '(' || c == '[') ++round;
     if ((c == ')' || c == ']') && round != 0) --round;
     if (c == '<' && round == 0) ++angle;
@@ -30,7 +32,7 @@ constexpr std::size_t group_length(std::string_view text) noexcept {
 /// The length of "operator<<", "operator()" or "operator bool" at the start of `text`, or 0.
 constexpr std::size_t operator_length(std::string_view text) noexcept {
   const std::size_t whole = text.size();
-  if (!consume(text, "operator") || text.empty()) return 0;
+  if (!text.starts_with('o') || !consume(text, "operator") || text.empty()) return 0;
   if (consume(text, "()")) return whole - text.size();
   const std::size_t rest = text[0] == ' ' ? text.find_first_of("(<") : text.find_first_not_of("+-*/%^&|~!=<>,[]");
   return rest == 0 ? 0 : whole - text.size() + std::min(rest, text.size());
@@ -48,7 +50,7 @@ inline name_outline outline_of(std::string_view demangled) {
   if (!contains(demangled, "(")) return {std::string(demangled), demangled};
   name_outline found{{}, demangled};
   std::string& out = found.bare;
-  for (std::string_view rest = demangled; !rest.empty() && !rest.starts_with(" [clone");) {
+  for (std::string_view rest = demangled; !rest.empty() && !(rest[0] == ' ' && rest.starts_with(" [clone"));) {
     const auto is_mark = [](char c) { return c == ' ' || c == '<' || c == '(' || c == '[' || c == ':'; };
     const auto plain = static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), is_mark) - rest.begin());
     const bool starts_word = out.empty() || out.back() == ':';
@@ -58,8 +60,9 @@ inline name_outline outline_of(std::string_view demangled) {
     } else if (plain != 0) {
       out += rest.substr(0, plain);
       rest.remove_prefix(plain);
-    } else if (consume(rest, "(anonymous namespace)::") || consume(rest, " const") || consume(rest, " volatile") ||
-               consume(rest, " &&") || consume(rest, " &")) {
+    } else if ((rest[0] == '(' && consume(rest, "(anonymous namespace)::")) ||
+               (rest[0] == ' ' && (consume(rest, " const") || consume(rest, " volatile") || consume(rest, " &&") ||
+                                   consume(rest, " &")))) {
       continue;
     } else if (rest[0] == '<' || rest[0] == '(' || rest[0] == '[') {
       const std::size_t group = group_length(rest);
@@ -74,7 +77,7 @@ inline name_outline outline_of(std::string_view demangled) {
       rest.remove_prefix(1);
     }
   }
-  return out.empty() ? name_outline{std::string(demangled), demangled} : found;
+  return out.empty() ? name_outline{std::string(demangled), demangled} : std::move(found);
 }
 
 inline std::string short_name(std::string_view demangled) { return outline_of(demangled).bare; }
