@@ -1,8 +1,6 @@
 // All of covkit. A single header, such as <covkit/format/lcov/reader.hpp>, compiles much faster.
 #pragma once
 
-#include <covkit/load/extras.hpp>
-#include <covkit/model/tally.hpp>
 #include <covkit/algorithm/changed_file.hpp>
 #include <covkit/algorithm/checksums.hpp>
 #include <covkit/algorithm/compare.hpp>
@@ -104,6 +102,7 @@
 #include <covkit/load/callgrind.hpp>
 #include <covkit/load/change.hpp>
 #include <covkit/load/cobertura.hpp>
+#include <covkit/load/extras.hpp>
 #include <covkit/load/format.hpp>
 #include <covkit/load/gcov.hpp>
 #include <covkit/load/gcov_data.hpp>
@@ -131,6 +130,7 @@
 #include <covkit/model/profile.hpp>
 #include <covkit/model/profile_record.hpp>
 #include <covkit/model/source_path.hpp>
+#include <covkit/model/tally.hpp>
 #include <covkit/model/test_set.hpp>
 #include <covkit/model/totals.hpp>
 #include <covkit/profile/merger.hpp>

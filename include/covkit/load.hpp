@@ -7,12 +7,13 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/algorithm/markers.hpp>
-#include <covkit/algorithm/filter.hpp>
 #include <covkit/algorithm/diff.hpp>
+#include <covkit/algorithm/filter.hpp>
+#include <covkit/algorithm/markers.hpp>
 #include <covkit/io/text_file.hpp>
 #include <covkit/load/callgrind.hpp>
 #include <covkit/load/cobertura.hpp>
+#include <covkit/load/extras.hpp>
 #include <covkit/load/gcov.hpp>
 #include <covkit/load/languages.hpp>
 #include <covkit/load/lcov.hpp>

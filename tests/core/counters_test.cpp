@@ -12,7 +12,7 @@ using words = std::vector<std::uint64_t>;
 #ifdef __GNUC__
 // The AVX-512 code at its own width, but on whatever instructions this processor has.
 using covkit::detail::add_lanes, covkit::detail::or_lanes, covkit::detail::count_nonzero_lanes,
-    covkit::detail::kernel_set;
+    covkit::detail::find_nonzero_lanes, covkit::detail::kernel_set;
 COVKIT_KERNEL_SET(widest, covkit::detail::lanes_512, inline);
 #endif
 
@@ -44,6 +44,17 @@ bool agrees(const detail::kernel_set& set, const words& start, const char* from)
     });
   }
   return all && set.count_nonzero(from, size) == portable.count_nonzero(from, size);
+}
+
+TEST_CASE("counters: every kernel finds the first counter that is not 0, wherever it is") {
+  detail::for_each_kernel_set([](const detail::kernel_set& set) {
+    constexpr std::size_t size = 21;
+    for (std::size_t first = 0; first <= size; ++first) {
+      words values(size + 1);
+      values[first] = std::uint64_t{1} << (3 * first);
+      CHECK(set.find_nonzero(reinterpret_cast<const char*>(values.data()), size) == first);
+    }
+  });
 }
 
 TEST_CASE("counters: every kernel agrees with the portable one at every length and alignment") {

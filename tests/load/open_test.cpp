@@ -72,6 +72,16 @@ TEST_CASE("load: a format of one's own is found in folders, filtered and skipped
   check_fails(load({inputs[1]}, {}, {hits_format()}), error_code::unsupported, "formats hits, found \"SF:a.c");
 }
 
+TEST_CASE("load: an option that needs the extras is an error in a table without them") {
+  const std::vector<input> inputs{{.name = "one", .bytes = section, .test_name = "t"}};
+  CHECK(counts_of(must(load(inputs, {}, {formats::lcov()}))) == point_counts{{"a.c t line 1", 1}});
+  check_fails(load(inputs, {.index_tests = true}, {formats::lcov()}), error_code::argument, "formats::extras()");
+  for (const input_format& row : {formats::extras(), formats::snapshot()}) {
+    const coverage indexed = must(load(inputs, {.index_tests = true}, {formats::lcov(), row}));
+    CHECK(indexed.tests().size() == 1);
+  }
+}
+
 TEST_CASE("load: cancelling is an error, also with keep_going and allow_empty, and for every loader") {
   std::stop_source source;
   const auto cancel = [&](std::string_view) { return source.request_stop(); };

@@ -122,11 +122,10 @@ TEST_CASE("html: GCC's branches are described as far as its data goes") {
   }
   covkit::merger sum;
   must(sum.put(*must(file.finish())));
-  check_contains(
-      page(report(sum.take()), "a_cc"),
-      "unnamed\" title=\"&check; Branch 1 (a call returns): taken 2 times\n"
-      "&cross; Branch 2 (a call throws): never taken\n"
-      "&check; Branch 3 (falls through): taken 2 times\n&cross; Branch 4 (jumps): never taken\">2/4");
+  check_contains(page(report(sum.take()), "a_cc"),
+                 "unnamed\" title=\"&check; Branch 1 (a call returns): taken 2 times\n"
+                 "&cross; Branch 2 (a call throws): never taken\n"
+                 "&check; Branch 3 (falls through): taken 2 times\n&cross; Branch 4 (jumps): never taken\">2/4");
 }
 
 TEST_CASE("html: columns count a byte-order mark, may span lines, and may lie outside the text") {

@@ -1,8 +1,7 @@
-#include <covkit/format/llvm/raw_writer.hpp>
 #include <covkit/resolve/resolver.hpp>
 
 #include "support/coverage.hpp"
-#include "support/made_mapping.hpp"
+#include "support/made_programs.hpp"
 
 namespace llvm_resolver_test {
 
@@ -12,6 +11,8 @@ using covkit::llvm::resolver;
 using testing::made_counts;
 using testing::made_function;
 using testing::must;
+using testing::program;
+using testing::raw;
 namespace head = testing::head;
 
 constexpr std::uint64_t c0 = head::counter(0);
@@ -35,28 +36,6 @@ std::string lines(file_reader reader) {
 
 made_function on_line(std::string name, std::uint64_t line, std::uint64_t hash = 7) {
   return {std::move(name), hash, {{{c0, line, 1, 0, 9}}}};
-}
-
-/// `unmapped` is a function that has counters but no mapping.
-std::string program(const std::string& id, const std::vector<made_function>& functions,
-                    const std::string& unmapped = "") {
-  auto sections = testing::mapping_sections(functions);
-  if (!unmapped.empty()) sections.back().bytes += testing::ulebs({unmapped.size(), 0}) + unmapped;
-  testing::word_writer note;
-  sections.push_back(
-      {".note.gnu.build-id", note.u32(4).u32(id.size()).u32(3).text(std::string("GNU") + '\0').text(id).bytes});
-  sections.push_back({"__llvm_prf_cnts", std::string(8 * functions.size(), '\0')});
-  return testing::make_elf(sections);
-}
-
-std::string raw(const std::string& id, const std::vector<made_counts>& functions) {
-  covkit::profile_merger merger;
-  must(merger.add(testing::make_profile(functions)));
-  if (!id.empty()) must(merger.put(covkit::profile_info{.binary_ids = {id}}));
-  must(merger.finish());
-  std::string bytes;
-  must(covkit::llvm::write_raw(merger.take(), bytes, {.for_llvm = 22}));
-  return bytes;
 }
 
 std::vector<covkit::llvm::input_view> views(const std::vector<std::string>& all) {

@@ -8,13 +8,13 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/model/source_path.hpp>
-#include <covkit/core/source_provider.hpp>
 #include <covkit/algorithm/marker_options.hpp>
 #include <covkit/algorithm/noise_options.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/executor.hpp>
+#include <covkit/core/source_provider.hpp>
 #include <covkit/io/input_file.hpp>
+#include <covkit/model/source_path.hpp>
 
 namespace covkit {
 

@@ -3,9 +3,9 @@
 
 #include <utility>
 
-#include <covkit/model/tally.hpp>
 #include <covkit/model/detail/tally_of.hpp>
 #include <covkit/model/detail/written_functions.hpp>
+#include <covkit/model/tally.hpp>
 
 namespace covkit {
 

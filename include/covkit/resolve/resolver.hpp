@@ -71,7 +71,7 @@ class measurement {
   /// `path` is spelled as in resolver::paths(). For any other path the reader yields nothing.
   COVKIT_API file_reader file(std::string_view path) const;
   /// Only the functions that ran, and the lines that they span. Each point is as in all(), and no point that ran is
-  /// missing. It has no denominator for a rate.
+  /// missing. Where the instances of a template differ, it may have more regions. It has no denominator for a rate.
   COVKIT_API file_reader executed() const;
 
  private:

@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/algorithm/compare.hpp>
 #include <covkit/algorithm/detail/categorize.hpp>
 #include <covkit/algorithm/detail/change_account.hpp>
@@ -19,6 +18,7 @@
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/parallel.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
 
 namespace covkit {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/algorithm/detail/merged_tests.hpp>
 #include <covkit/algorithm/detail/merged_files.hpp>
+#include <covkit/algorithm/detail/merged_tests.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/warning_log.hpp>
 #include <covkit/model/detail/shared_tests.hpp>

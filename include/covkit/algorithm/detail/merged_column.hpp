@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/numbering.hpp>
 #include <covkit/core/counters.hpp>
 #include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/numbering.hpp>
 #include <covkit/core/detail/string_arena.hpp>
 #include <covkit/model/detail/branch_positions.hpp>
 #include <covkit/model/detail/column.hpp>

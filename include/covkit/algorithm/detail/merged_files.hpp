@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/algorithm/detail/merged_index.hpp>
 #include <covkit/algorithm/detail/merged_file.hpp>
+#include <covkit/algorithm/detail/merged_index.hpp>
 #include <covkit/algorithm/detail/revision_register.hpp>
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/model/detail/coverage_storage.hpp>

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/numbering.hpp>
 #include <covkit/core/detail/glob.hpp>
+#include <covkit/core/detail/numbering.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/model/source_path.hpp>
 

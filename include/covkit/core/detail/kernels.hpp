@@ -85,30 +85,49 @@ COVKIT_KERNEL std::size_t count_nonzero_lanes(const char* from, std::size_t size
   return count;
 }
 
+template <class Lane>
+COVKIT_KERNEL std::size_t find_nonzero_lanes(const char* from, std::size_t size) noexcept {
+  constexpr std::size_t width = sizeof(Lane) / 8;
+  std::size_t i = 0;
+  for (; i + width <= size; i += width) {
+    Lane a;
+    std::memcpy(&a, from + 8 * i, sizeof a);
+    a = (a | (Lane{} - a)) >> 63;
+    if (sum_of_lanes(a) != 0) break;
+  }
+  if constexpr (width > 1) i += find_nonzero_lanes<std::uint64_t>(from + 8 * i, size - i);
+  return i;
+}
+
 struct kernel_set {
   std::string_view name;
   bool (*add)(std::uint64_t* sums, const char* from, std::size_t size);
   bool (*add_weighted)(std::uint64_t* sums, const char* from, std::size_t size, std::uint64_t weight);
   void (*bit_or)(unsigned char* into, const char* from, std::size_t size);
   std::size_t (*count_nonzero)(const char* from, std::size_t size);
+  /// The index of the first counter that is not 0, or `size`.
+  std::size_t (*find_nonzero)(const char* from, std::size_t size);
 };
 
-#define COVKIT_KERNEL_SET(set, lane, ...)                                                         \
-  struct set##_kernels {                                                                          \
-    __VA_ARGS__ static bool add(std::uint64_t* sums, const char* from, std::size_t size) {        \
-      return add_lanes<lane, false>(sums, from, size, 1);                                         \
-    }                                                                                             \
-    __VA_ARGS__ static bool add_weighted(std::uint64_t* sums, const char* from, std::size_t size, \
-                                         std::uint64_t weight) {                                  \
-      return add_lanes<lane, true>(sums, from, size, weight);                                     \
-    }                                                                                             \
-    __VA_ARGS__ static void bit_or(unsigned char* into, const char* from, std::size_t size) {     \
-      or_lanes<lane>(into, from, size);                                                           \
-    }                                                                                             \
-    __VA_ARGS__ static std::size_t count_nonzero(const char* from, std::size_t size) {            \
-      return count_nonzero_lanes<lane>(from, size);                                               \
-    }                                                                                             \
-    static kernel_set table() { return {#set, add, add_weighted, bit_or, count_nonzero}; }        \
+#define COVKIT_KERNEL_SET(set, lane, ...)                                                                \
+  struct set##_kernels {                                                                                 \
+    __VA_ARGS__ static bool add(std::uint64_t* sums, const char* from, std::size_t size) {               \
+      return add_lanes<lane, false>(sums, from, size, 1);                                                \
+    }                                                                                                    \
+    __VA_ARGS__ static bool add_weighted(std::uint64_t* sums, const char* from, std::size_t size,        \
+                                         std::uint64_t weight) {                                         \
+      return add_lanes<lane, true>(sums, from, size, weight);                                            \
+    }                                                                                                    \
+    __VA_ARGS__ static void bit_or(unsigned char* into, const char* from, std::size_t size) {            \
+      or_lanes<lane>(into, from, size);                                                                  \
+    }                                                                                                    \
+    __VA_ARGS__ static std::size_t count_nonzero(const char* from, std::size_t size) {                   \
+      return count_nonzero_lanes<lane>(from, size);                                                      \
+    }                                                                                                    \
+    __VA_ARGS__ static std::size_t find_nonzero(const char* from, std::size_t size) {                    \
+      return find_nonzero_lanes<lane>(from, size);                                                       \
+    }                                                                                                    \
+    static kernel_set table() { return {#set, add, add_weighted, bit_or, count_nonzero, find_nonzero}; } \
   }
 
 COVKIT_KERNEL_SET(portable, std::uint64_t, inline);

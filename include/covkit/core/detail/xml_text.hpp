@@ -47,8 +47,8 @@ inline std::size_t plain_xml_bytes(const char* at) noexcept {
   const auto word = load_word<std::uint64_t>(at);
   // A byte's top bit marks it. A borrow or a carry can only mark bytes after one that is marked rightly.
   const auto equal = [](std::uint64_t bytes, unsigned char c) { return (bytes ^ (ones * c)) - ones; };
-  const std::uint64_t marks = word | (word + ones) | (word - ones * ' ') | equal(word, '"') |
-                              equal(word | ones, '\'') | equal(word | (ones * 2), '>');  // With '&' and '<'.
+  const std::uint64_t marks = word | (word + ones) | (word - ones * ' ') | equal(word, '"') | equal(word | ones, '\'') |
+                              equal(word | (ones * 2), '>');  // With '&' and '<'.
   return static_cast<std::size_t>(std::countr_zero(marks & (ones * 0x80))) / 8;
 }
 

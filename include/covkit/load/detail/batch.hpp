@@ -5,7 +5,6 @@
 // folded in the order of the tasks.
 #pragma once
 
-#include <vector>
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -16,6 +15,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/core/detail/warning_log.hpp>
@@ -100,8 +100,7 @@ class batch {
   }
 
   /// Runs tasks in parallel. With keep_going, those that fail are listed instead.
-  result<void> run(std::string_view stage, std::size_t count, task_body body,
-                   std::size_t most_threads = any_number) {
+  result<void> run(std::string_view stage, std::size_t count, task_body body, std::size_t most_threads = any_number) {
     progress_ = {stage, 0, count * steps_per_task_};
     std::optional<error> failure;
     std::atomic<std::size_t> first_failed{count};

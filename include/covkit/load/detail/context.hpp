@@ -20,10 +20,10 @@
 #include <covkit/core/stream.hpp>
 #include <covkit/load/detail/batch.hpp>
 #include <covkit/load/detail/input_scope.hpp>
+#include <covkit/load/detail/load_extras.hpp>
 #include <covkit/load/detail/path_rules.hpp>
 #include <covkit/load/detail/shared_sum.hpp>
 #include <covkit/model/detail/next_if.hpp>
-#include <covkit/load/detail/load_extras.hpp>
 
 namespace covkit::detail {
 
@@ -75,8 +75,7 @@ class load_context : public batch {
   shared_roster all_tests() const { return extras_->all_tests(); }
 
   /// As batch::run(). With keep_going, a task that fails adds nothing.
-  result<void> run(std::string_view stage, std::size_t count, task_body body,
-                   std::size_t most_threads = any_number);
+  result<void> run(std::string_view stage, std::size_t count, task_body body, std::size_t most_threads = any_number);
 
   void warn_of_newer_sources() {
     if (newer_sources_.empty()) return;
@@ -210,7 +209,8 @@ class load_task {
   }
 
   const tested_points* index_of(std::string_view test) {
-    if (!one_test_.table || one_test_.table->roster()->names.front() != test) one_test_ = context_.extras()->all_of(test);
+    if (!one_test_.table || one_test_.table->roster()->names.front() != test)
+      one_test_ = context_.extras()->all_of(test);
     return &one_test_;
   }
 

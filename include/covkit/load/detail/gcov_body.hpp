@@ -9,9 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/sorted_order.hpp>
-#include <covkit/load/extras.hpp>
 #include <covkit/codec/xxh64.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/format/gcov/json_reader.hpp>
 #include <covkit/format/gcov/reader.hpp>
 #include <covkit/format/gcov/text_reader.hpp>
@@ -19,6 +18,7 @@
 #include <covkit/load/detail/gcov_pairs.hpp>
 #include <covkit/load/detail/gcov_streams.hpp>
 #include <covkit/load/detail/report_kinds.hpp>
+#include <covkit/load/extras.hpp>
 #include <covkit/load/gcov.hpp>
 #include <covkit/model/detail/test_groups.hpp>
 #include <covkit/model/detail/test_sum.hpp>
@@ -264,7 +264,8 @@ inline result<void> read_gcov_text(input_reading& input) {
 }  // namespace covkit::detail
 
 COVKIT_API covkit::input_format covkit::formats::gcov() {
-  static constexpr detail::format_steps steps{.from = detail::origin::compiler, .read_together = detail::load_gcov, .extras = detail::start_extras};
+  static constexpr detail::format_steps steps{
+      .from = detail::origin::compiler, .read_together = detail::load_gcov, .extras = detail::start_extras};
   return {"gcov", detail::is_gcov_file, {}, {".gcno", ".gcda"}, &steps};
 }
 

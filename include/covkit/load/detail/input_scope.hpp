@@ -52,8 +52,7 @@ class input_scope {
 
   bool is_on_disk() const noexcept { return on_disk_; }
 
-  const source_file& locate(std::string path, source_tree& tree, path_list paths,
-                            const warning_handler& on_warning) {
+  const source_file& locate(std::string path, source_tree& tree, path_list paths, const warning_handler& on_warning) {
     if (tree.root().empty()) return tree.find(std::move(path));
     // Bazel compiles in this folder, which stands for the top of the workspace.
     if (const auto name_there = path_below(path, "/proc/self/cwd")) {

@@ -111,7 +111,8 @@ class input_finder {
     const auto is_new = [&](const input_entry& file) {
       const std::string_view parent = parent_path(file.path);
       if (real_folder.empty() || parent != folder) real_folder = real_path((folder = parent).empty() ? "." : folder);
-      return seen.insert(concat(join_path(real_folder, base_name(file.path)), '\0', file.test_name, '\0', file.weight)).second;
+      return seen.insert(concat(join_path(real_folder, base_name(file.path)), '\0', file.test_name, '\0', file.weight))
+          .second;
     };
     for (const input_entry& file : files_) {
       if (file.folder.empty() && !file.in_memory) is_new(file);

@@ -14,11 +14,11 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/load/extras.hpp>
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/llvm_search.hpp>
 #include <covkit/load/detail/llvm_tests.hpp>
 #include <covkit/load/detail/thin_archive.hpp>
+#include <covkit/load/extras.hpp>
 #include <covkit/load/llvm.hpp>
 #include <covkit/resolve/detail/profile_inputs.hpp>
 #include <covkit/resolve/detail/work.hpp>
@@ -241,7 +241,8 @@ inline result<void> load_llvm(load_context& context, const std::vector<input_ent
 }  // namespace detail
 
 COVKIT_API input_format formats::llvm() {
-  static constexpr detail::format_steps steps{.from = detail::origin::compiler, .read_together = detail::load_llvm, .extras = detail::start_extras};
+  static constexpr detail::format_steps steps{
+      .from = detail::origin::compiler, .read_together = detail::load_llvm, .extras = detail::start_extras};
   return {"llvm", detail::is_llvm_input, {}, {".profraw", ".proflite"}, &steps};
 }
 

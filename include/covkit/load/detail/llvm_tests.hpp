@@ -1,10 +1,11 @@
 // Finds which tests ran each point of an LLVM program that is prepared already.
 //
-// Each test is measured by itself, and only the functions that ran in it are solved. The counts of the result are not
+// Each test is measured by itself, and only the distinct runs of functions are solved. The counts of the result are not
 // added up from these: they are those of the summed profiles, which have also given all errors and warnings.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -16,6 +17,7 @@
 #include <vector>
 
 #include <covkit/load/detail/context.hpp>
+#include <covkit/load/detail/shared_runs.hpp>
 #include <covkit/model/detail/test_groups.hpp>
 #include <covkit/model/detail/test_sum.hpp>
 #include <covkit/resolve/detail/work.hpp>
@@ -37,11 +39,16 @@ class llvm_tests {
     std::vector<std::pair<const profile_lists::value_type*, test_mark>> work;
     for (const auto& each : profiles) work.emplace_back(&each, *alone.join(each.first, work.size()));
     alone.close();
-    return context_.run("resolving tests", work.size(), [&](std::size_t i, load_task&) -> result<void> {
+    COVKIT_TRY(context_.run("reading tests", work.size(), [&](std::size_t i, load_task&) -> result<void> {
       const auto& [test, own] = *work[i].first;
       const result<llvm::measurement> counts = covmap::resolver_access::measure(program, own, quiet(usual, test));
-      result<void> added = counts ? add(counts->executed(), alone.table(), work[i].second) : counts.error();
-      if (!added) context_.note_incomplete(test);
+      if (!counts || !add(program, *counts, alone.table(), work[i].second)) context_.note_incomplete(test);
+      return {};
+    }));
+    test_table_builder sets(tests_);
+    const std::vector<shared_runs::group> groups = waiting_.groups(sets);
+    return context_.run("resolving tests", groups.size(), [&](std::size_t i, load_task&) -> result<void> {
+      solve(program, groups[i], sets.table());
       return {};
     });
   }
@@ -73,7 +80,28 @@ class llvm_tests {
     return work;
   }
 
-  result<void> add(llvm::file_reader executed, const shared_table& table, test_mark mark) {
+  result<void> add(const llvm::resolver& program, const llvm::measurement& counts, const shared_table& table,
+                   test_mark test) {
+    const std::optional<covmap::function_runs> runs = covmap::resolver_access::split(counts);
+    if (!runs) return mark_points(counts.executed(), table, test);
+    std::unique_lock lock(mutex_);
+    waiting_.add(*runs, table, test);
+    if (!waiting_.is_full()) return {};
+    const shared_runs full = std::exchange(waiting_, {});
+    lock.unlock();
+    test_table_builder sets(tests_);
+    for (const shared_runs::group& each : full.groups(sets)) solve(program, each, sets.table());
+    return {};
+  }
+
+  void solve(const llvm::resolver& program, const shared_runs::group& group, const shared_table& table) {
+    if (mark_points(covmap::resolver_access::join(program, group.runs).executed(), table, group.mark)) return;
+    for (const test_run& run : (*table)[set_of_mark(group.mark)]) {
+      for (std::uint32_t test = run.first; test < run.end; ++test) context_.note_incomplete(tests_->names[test]);
+    }
+  }
+
+  result<void> mark_points(llvm::file_reader executed, const shared_table& table, test_mark mark) {
     for (;;) {
       COVKIT_ASSIGN(const file_view* file,
                     executed.next_if([this](std::string_view path) { return files_.contains(path); }));
@@ -87,6 +115,8 @@ class llvm_tests {
   load_context& context_;
   shared_roster tests_;
   std::unordered_map<std::string_view, file_state> files_;
+  std::mutex mutex_;
+  shared_runs waiting_;
 };
 
 }  // namespace covkit::detail

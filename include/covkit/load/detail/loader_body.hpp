@@ -11,9 +11,9 @@
 
 #include <covkit/core/detail/recording_layout.hpp>
 #include <covkit/io/detail/input_stream.hpp>
-#include <covkit/load/detail/joined_sums.hpp>
 #include <covkit/load/detail/inflow.hpp>
 #include <covkit/load/detail/input_search.hpp>
+#include <covkit/load/detail/joined_sums.hpp>
 #include <covkit/load/loader.hpp>
 
 namespace covkit {

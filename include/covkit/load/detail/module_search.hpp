@@ -4,13 +4,13 @@
 // A finder serves one input on one thread. It gives a path from the root, or an absolute one outside it.
 #pragma once
 
-#include <span>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>

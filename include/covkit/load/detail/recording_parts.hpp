@@ -14,12 +14,12 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/model/detail/test_table_builder.hpp>
 #include <covkit/core/counters.hpp>
 #include <covkit/core/detail/cursor.hpp>
 #include <covkit/core/detail/recording_layout.hpp>
 #include <covkit/format/llvm/detail/raw_sections.hpp>
 #include <covkit/load/detail/context.hpp>
+#include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit::detail::recording {
 

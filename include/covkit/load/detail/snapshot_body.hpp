@@ -15,15 +15,15 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/model/detail/test_table_builder.hpp>
-#include <covkit/load/extras.hpp>
 #include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/snapshot/detail/record_decoder.hpp>
 #include <covkit/format/snapshot/detail/test_decoder.hpp>
 #include <covkit/io/detail/input_stream.hpp>
 #include <covkit/load/detail/format_steps.hpp>
+#include <covkit/load/extras.hpp>
 #include <covkit/load/snapshot.hpp>
 #include <covkit/model/detail/conflicts.hpp>
+#include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit {
 namespace detail::snapshots {

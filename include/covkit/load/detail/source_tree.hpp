@@ -4,12 +4,12 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
-#include <map>
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>

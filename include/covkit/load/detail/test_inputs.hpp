@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/model/detail/test_table_builder.hpp>
 #include <covkit/load/detail/context.hpp>
 #include <covkit/load/detail/input_search.hpp>
 #include <covkit/load/detail/recording_parts.hpp>
+#include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit::detail {
 

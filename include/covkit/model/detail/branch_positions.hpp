@@ -8,14 +8,16 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/model/file_view.hpp>
 
 namespace covkit::detail {
 
-/// Calls `visit` with the positions of the branches of each block that has a named one, in the order in which they came.
-inline void for_each_named_block(const std::vector<branch>& keys, function_ref<void(std::span<const std::size_t>)> visit) {
+/// Calls `visit` with the positions of the branches of each block that has a named one, in the order in which they
+/// came.
+inline void for_each_named_block(const std::vector<branch>& keys,
+                                 function_ref<void(std::span<const std::size_t>)> visit) {
   const auto earlier = [&](std::size_t a, std::size_t b) {
     return keys[a].line != keys[b].line ? keys[a].line < keys[b].line : keys[a].block < keys[b].block;
   };

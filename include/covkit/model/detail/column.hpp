@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/core/counters.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/model/detail/keys.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
 

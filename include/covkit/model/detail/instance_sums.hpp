@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include <covkit/core/detail/hash_index.hpp>
@@ -16,6 +18,8 @@ namespace covkit::detail::instances {
 
 struct point {
   code_region extent;
+  /// The function has no room for it. It still takes its rank, so that no point's rank depends on counts.
+  bool spare = false;
   std::uint64_t count = 0;
   /// How often it ran, if it counts as missed because the best instance did not run it.
   std::uint64_t elsewhere = 0;
@@ -87,7 +91,7 @@ class instance_sum {
     fold();
   }
 
-  /// The most points that finish() appends.
+  /// At least as many as finish() appends.
   std::size_t size() const noexcept { return sum_.size(); }
 
   /// Appends the function's points, with ranks that go on from those of `into`.
@@ -123,14 +127,15 @@ class instance_sum {
     for (std::size_t i = 0, best = 0; i < sum_.size(); ++i) {
       const code_region& key = sum_.keys[i];
       const bool is_hit = best < best_hits_.size() && best_hits_[best] == key;
+      add_point(into, key, key.index % rank_step, 0);
+      std::size_t& room = sum_.counts[i] == 0 ? misses : ran_elsewhere;
       if (is_hit) {
         ++best;
+      } else if (room == 0) {
+        into.back().spare = true;
       } else {
-        std::size_t& room = sum_.counts[i] == 0 ? misses : ran_elsewhere;
-        if (room == 0) continue;
         --room;
       }
-      add_point(into, key, key.index % rank_step, 0);
       (is_hit ? into.back().count : into.back().elsewhere) = sum_.counts[i];
     }
   }
@@ -140,6 +145,16 @@ class instance_sum {
   std::size_t folded_size_ = 0;
   std::size_t most_found_ = 0;
   std::vector<code_region> best_hits_;
+};
+
+/// For an extent that earlier functions have too: its index is where the ranks of this function's points start.
+struct first_rank {
+  std::uint64_t function = 0;
+  code_region extent;
+
+  friend bool operator<(const first_rank& a, const first_rank& b) noexcept {
+    return a.function != b.function ? a.function < b.function : precedes(a.extent, b.extent);
+  }
 };
 
 /// The functions of one source file.
@@ -156,21 +171,37 @@ class function_sums {
 
   /// Ranked. The ranks do not depend on the order in which the functions were linked.
   std::vector<point> points() const {
-    std::vector<const function_sum*> order;
-    order.reserve(functions_.size());
+    if (whole_) return points_of_part();
     std::size_t size = 0;
-    for (const function_sum& each : functions_) {
-      order.push_back(&each);
-      size += each.sum.size();
-    }
-    std::sort(order.data(), order.data() + order.size(),
-              [](const auto* a, const auto* b) { return a->start < b->start; });
+    for (const function_sum& each : functions_) size += each.sum.size();
     std::vector<point> all;
     all.reserve(size);
-    for (const function_sum* each : order) each->sum.finish(all);
+    for (const function_sum* each : in_order()) each->sum.finish(all);
     rank_points(all);
+    std::erase_if(all, [](const point& each) { return each.spare; });
     return all;
   }
+
+  /// Sorted.
+  std::vector<first_rank> first_ranks() const {
+    std::vector<point> all;
+    for (const function_sum* each : in_order()) {
+      std::size_t i = all.size();
+      for (each->sum.finish(all); i < all.size(); ++i) all[i].count = each->start;
+    }
+    rank_points(all);
+    std::vector<first_rank> firsts;
+    for (std::size_t i = 1; i < all.size(); ++i) {
+      if (all[i].count == all[i - 1].count || !same_extent(all[i].extent, all[i - 1].extent)) continue;
+      firsts.push_back({all[i].count, all[i].extent});
+    }
+    std::sort(firsts.begin(), firsts.end());
+    return firsts;
+  }
+
+  /// Says that these are only some of a file's functions, and borrows the first_ranks() of all. The points then have
+  /// the ranks that they have among all, and none that ran is left out.
+  void take_as_part(std::span<const first_rank> whole) noexcept { whole_ = whole; }
 
   void write_regions(file_builder& into) const {
     for (point& each : points()) {
@@ -187,6 +218,36 @@ class function_sums {
     instance_sum sum = {};
   };
 
+  std::vector<const function_sum*> in_order() const {
+    std::vector<const function_sum*> order;
+    order.reserve(functions_.size());
+    for (const function_sum& each : functions_) order.push_back(&each);
+    std::sort(order.data(), order.data() + order.size(),
+              [](const auto* a, const auto* b) { return a->start < b->start; });
+    return order;
+  }
+
+  std::vector<point> points_of_part() const {
+    std::vector<point> all;
+    std::vector<point> own;
+    for (const function_sum* function : in_order()) {
+      own.clear();
+      function->sum.finish(own);
+      rank_points(own);
+      for (point& each : own) {
+        first_rank key{function->start, each.extent};
+        key.extent.index = 0;
+        const auto first = std::lower_bound(whole_->begin(), whole_->end(), key);
+        if (first != whole_->end() && first->function == key.function && same_extent(first->extent, key.extent)) {
+          each.extent.index += first->extent.index;
+        }
+        if (!each.spare || each.elsewhere != 0) all.push_back(each);
+      }
+    }
+    sort_points(all);
+    return all;
+  }
+
   instance_sum& at(std::uint64_t start) {
     const auto known = by_start_.find(start, [&](std::size_t i) { return functions_[i].start == start; });
     if (known) return functions_[*known].sum;
@@ -198,6 +259,7 @@ class function_sums {
   std::vector<function_sum> functions_;
   hash_index by_start_;
   std::vector<code_region> hits_;
+  std::optional<std::span<const first_rank>> whole_;
 };
 
 }  // namespace covkit::detail::instances

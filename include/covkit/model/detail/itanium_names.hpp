@@ -65,7 +65,7 @@ class itanium_splitter {
       const std::string_view start = in_.rest();
       while (is_one_of("rVKROH")) in_.next();
       if (into != nullptr) into->signature += in_.since(start);
-      while (in_.list_goes_on()) into == nullptr && is_digit(in_.peek()) ? skip_identifier() : component(into);
+      while (in_.list_goes_on()) into == nullptr&& is_digit(in_.peek()) ? skip_identifier() : component(into);
       return;
     }
     in_.skip("St");

@@ -1,7 +1,4 @@
 // Who ran each point of one source file, gathered record by record.
-//
-// Points with the same history share one node of a tree, and a record only moves the points that it ran to a child. So
-// a test costs a few bytes for each group of points that it tells apart, and no set is spelled out before the end.
 #pragma once
 
 #include <cstddef>
@@ -13,16 +10,16 @@
 
 #include <covkit/core/detail/hash_index.hpp>
 #include <covkit/core/detail/string_arena.hpp>
+#include <covkit/model/detail/test_histories.hpp>
 #include <covkit/model/detail/test_marks.hpp>
-#include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit::detail {
 
-/// The node of each point of one kind that has run.
+/// The history of each point of one kind that has run.
 template <class Key>
 class point_nodes {
  public:
-  /// A point that is new starts at the root, which is 0.
+  /// That of a new point is 0.
   std::uint32_t& operator[](const Key& point) {
     const auto& key = identity_of(point);
     // Records list their points in much the same order.
@@ -106,7 +103,7 @@ class test_sum {
               for (std::size_t i = 0; i < marks.size(); ++i) {
                 if (points.counts[i] == 0) continue;
                 const auto [at, fresh] = known.try_emplace(kind.of(points_).node_of(points.keys[i]));
-                if (fresh) at->second = spell_out(at->first, sets);
+                if (fresh) at->second = histories_.spell_out(at->first, sets);
                 marks[i] = at->second;
               }
               return marks;
@@ -114,22 +111,8 @@ class test_sum {
   }
 
  private:
-  /// Stands for its parent's tests and those of one member.
-  struct node {
-    std::uint32_t parent = 0;
-    std::uint32_t member = 0;
-    /// The child that was made last, or 0.
-    std::uint32_t youngest = 0;
-  };
-
-  struct member {
-    const test_table* table = nullptr;
-    test_mark mark = by_nobody;
-  };
-
   template <class MarkAt>
   void add_marked(const file_view& file, const shared_table& table, const MarkAt& mark_of_point) {
-    if (table && (tables_.empty() || tables_.back() != table)) tables_.push_back(table);
     std::unordered_map<test_mark, std::uint32_t> members;
     test_mark last = by_nobody;
     std::uint32_t current = 0;
@@ -139,38 +122,18 @@ class test_sum {
         const test_mark mark = points.counts[i] == 0 ? by_nobody : mark_of_point(kind, i);
         if (mark == by_nobody) continue;
         if (mark != last) {
-          const auto [at, fresh] = members.try_emplace(last = mark, static_cast<std::uint32_t>(members_.size()));
-          if (fresh) members_.push_back({table.get(), mark});
+          const auto [at, fresh] = members.try_emplace(last = mark);
+          if (fresh) at->second = histories_.add_member(table, mark);
           current = at->second;
         }
         std::uint32_t& place = kind.of(points_)[points.keys[i]];
-        place = child(place, current);
+        place = histories_.extend(place, current);
       }
     });
   }
 
-  /// It may make a second node for one set, which costs a little memory and changes no result.
-  std::uint32_t child(std::uint32_t parent, std::uint32_t added) {
-    const std::uint32_t youngest = nodes_[parent].youngest;
-    if (youngest != 0 && nodes_[youngest].member == added) return youngest;
-    nodes_.push_back({parent, added});
-    return nodes_[parent].youngest = static_cast<std::uint32_t>(nodes_.size() - 1);
-  }
-
-  test_mark spell_out(std::uint32_t at, test_table_builder& sets) const {
-    test_mark outside = by_nobody;
-    for (; at != 0; at = nodes_[at].parent) {
-      const member& each = members_[nodes_[at].member];
-      outside |= each.mark & outside_tests;
-      if (set_of_mark(each.mark) != 0) sets.gather(*each.table, set_of_mark(each.mark));
-    }
-    return mark_of_set(sets.close_set()) | outside;
-  }
-
   per_kind<point_nodes> points_;
-  std::vector<node> nodes_ = std::vector<node>(1);
-  std::vector<member> members_;
-  std::vector<shared_table> tables_;
+  test_histories histories_;
 };
 
 }  // namespace covkit::detail

@@ -181,8 +181,8 @@ class change_pages {
     std::size_t previous = page + size() - 1;
     while (stops(next) == 0) ++next;
     while (stops(previous) == 0) --previous;
-    found.attributes = concat(" data-before=", before, " data-next=", name(next % size()),
-                              " data-previous=", name(previous % size()));
+    found.attributes =
+        concat(" data-before=", before, " data-next=", name(next % size()), " data-previous=", name(previous % size()));
     return found;
   }
 

@@ -195,8 +195,8 @@ class decision_words {
     if (!is_counted(key)) return;
     has_unnamed_ |= key.text.empty();
     start_sentence(way.counts[0] != 0);
-    append_all(text_, "Branch ", key.text.empty() ? std::to_string(at + 1) : quoted(key.text), nature(line, at, has_kinds),
-               ": ");
+    append_all(text_, "Branch ", key.text.empty() ? std::to_string(at + 1) : quoted(key.text),
+               nature(line, at, has_kinds), ": ");
     if (const std::uint64_t count = way.counts[0]) {
       append_all(text_, "taken ", count, count == 1 ? " time" : " times");
     } else {

@@ -63,7 +63,8 @@ class function_writer {
     const std::size_t instances = file_.now.functions.size();
     const auto idle =
         std::count_if(all.begin(), all.end(), [](const source_function& each) { return each.calls == 0; });
-    return concat(counted(all.size(), "function"), all.size() == instances ? "" : concat(" with ", instances, " instances"),
+    return concat(counted(all.size(), "function"),
+                  all.size() == instances ? "" : concat(" with ", instances, " instances"),
                   idle == 0 ? "" : concat(", ", idle, " never called"));
   }
 

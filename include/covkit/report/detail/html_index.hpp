@@ -72,8 +72,8 @@ inline std::string index_page(const site& report, std::string_view summary) {
   const std::string views =
       concat("<select id=view aria-label=View><option value=tree>Folders<option value=flat>Flat list",
              is_change(report.data) ? "<option value=changed>Changed files" : "", "</select>");
-  return concat(page_start(report, page_kind::index, ""), summary,
-                list_start("files", views, plain + "</table>"), index_entries(report), list_end);
+  return concat(page_start(report, page_kind::index, ""), summary, list_start("files", views, plain + "</table>"),
+                index_entries(report), list_end);
 }
 
 }  // namespace covkit::detail::reports

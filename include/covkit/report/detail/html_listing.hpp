@@ -59,7 +59,8 @@ class listing {
     const std::size_t ways = ways_width == 0 ? 0 : std::max<std::size_t>(ways_width + 2, 9);
     append_all(before, "<div class=code data-extension=\"",
                xml_attribute(dot == std::string_view::npos ? "" : base_name(name).substr(dot + 1)),
-               "\" style=\"--line:", width_of(highest_line), ";--count:", width_of(highest_count), ";--ways:", ways, "\">\n");
+               "\" style=\"--line:", width_of(highest_line), ";--count:", width_of(highest_count), ";--ways:", ways,
+               "\">\n");
     if (with_headings) {
       append_all(before, "<div class=columns><span>Line</span><span>Count</span><span>", ways == 0 ? "" : "Branches",
                  "</span>Source</div>\n");

@@ -166,8 +166,8 @@ inline std::string page_start(const site& report, page_kind kind, std::string_vi
       html_prologue, "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n",
       "<meta http-equiv=Content-Security-Policy content=\"script-src 'self' file:; connect-src 'none'\">\n<title>",
       html_name(subject), subject.empty() ? "" : " - ", title,
-      "</title>\n<link rel=icon href=\"data:,\">\n<link rel=stylesheet href=\"", pages,
-      "covkit.css\">\n<script src=\"", pages, "covkit.js\"></script>\n<header><b>", title, "</b><nav>");
+      "</title>\n<link rel=icon href=\"data:,\">\n<link rel=stylesheet href=\"", pages, "covkit.css\">\n<script src=\"",
+      pages, "covkit.js\"></script>\n<header><b>", title, "</b><nav>");
   const auto tab = [&](page_kind target, const std::string& url, std::string_view label) {
     const bool shows_test = target == page_kind::index || target == page_kind::changes;
     append_all(out, "<a href=\"", url, '"', shows_test ? " class=keeps-test" : "",

@@ -95,7 +95,12 @@ struct excerpt_place {
 class row_writer {
  public:
   row_writer(const site& report, const annotated_source& source, listing& into, excerpt_place place = {})
-      : source_(source), into_(into), place_(place), rest_(source.points()), with_tests_(report.has_tests()), has_base_(report.data.has_base()) {}
+      : source_(source),
+        into_(into),
+        place_(place),
+        rest_(source.points()),
+        with_tests_(report.has_tests()),
+        has_base_(report.data.has_base()) {}
 
   /// Ranges must come in order.
   void put(line_range range) {
@@ -249,7 +254,8 @@ class row_writer {
     const std::string classes = has_several ? concat('"', state, added ? " added" : "", stops, '"') : std::string();
     append_all(out, "<div id=", place_.section, 'L', number,
                has_several || !state.empty() ? std::string_view(" class=") : std::string_view(),
-               has_several ? std::string_view(classes) : state, "><a href=", place_.page, "#L", number, '>', number, "</a>");
+               has_several ? std::string_view(classes) : state, "><a href=", place_.page, "#L", number, '>', number,
+               "</a>");
     if (measured) put_count(out, here.lines);
     if (branches.found + conditions.found != 0) put_decisions(out, here, branches, conditions);
     put_text(out, text_of(line));

@@ -40,12 +40,11 @@ inline std::vector<group_ref> executed_groups(const measured& counts) {
   for (const layer& in : counts.code->layers) {
     const auto number = static_cast<std::uint32_t>(counts.index_of(in));
     counts.pool_for(in).for_each_table([&](const counter_table& table) {
-      for (const table_entry& entry : table.entries()) {
-        if (!has_run(table.counters_of(entry))) continue;
+      table.for_each_that_ran([&](const table_entry& entry) {
         for (std::uint32_t at = in.index.find(entry.name_hash); at != none; at = in.index.groups()[at].next_of_name) {
           groups.push_back({number, at});
         }
-      }
+      });
     });
   }
   sort_unique(groups);
@@ -195,6 +194,7 @@ inline result<std::unique_ptr<answer>> answer_executed(const measured& counts) {
   const std::vector<group_ref> groups = executed_groups(counts);
   COVKIT_ASSIGN(auto ran, answer::to({groups}, counts));
   for (sheet* each : ran->sheets()) {
+    each->sums.regions.take_as_part({});
     if (each->key.id.body != 0 || !each->key.id.fresh) continue;
     const sheet_key key{each->key.path, {.layer = each->key.id.layer}};
     const auto at = std::partition_point(blanks->begin(), blanks->end(), [&](const auto& b) { return b.key < key; });

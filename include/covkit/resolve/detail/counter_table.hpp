@@ -94,27 +94,12 @@ class counter_table {
     append(arrays.counters);
   }
 
+  /// Makes a table function by function.
+  class maker;
+
   /// Calls see(record) for each record on its way in.
   template <profile_reader Reader, class See>
-  static result<counter_table> read(Reader from, const See& see) {
-    counter_table table;
-    const auto layout = std::make_shared<table_layout>();
-    for (;;) {
-      COVKIT_ASSIGN(const profile_record* record, from.next());
-      if (record == nullptr) break;
-      see(*record);
-      layout->entries.push_back({record->name_hash, record->hash, table.counters_.size(), table.bitmap_.size(),
-                                 static_cast<std::uint32_t>(record->counters.size()),
-                                 static_cast<std::uint32_t>(record->bitmap.size()), none, !record->uniformity.empty()});
-      table.append(record->counters);
-      table.bitmap_ += record->bitmap;
-    }
-    layout->index_names();
-    table.layout_ = layout;
-    table.flags_ = from.info().flags;
-    table.bitmap_version_ = from.info().bitmap_version;
-    return table;
-  }
+  static result<counter_table> read(Reader from, const See& see);
 
   /// Adds another block of the same layout. Returns whether a sum saturated.
   bool add(const block_arrays& arrays) noexcept {
@@ -127,6 +112,23 @@ class counter_table {
     if (!layout_) return;
     for (std::uint32_t at = layout_->find(name_hash); at != none; at = layout_->entries[at].next_of_name) {
       visit(layout_->entries[at]);
+    }
+  }
+
+  /// Most functions of a program do not run in one test, so the vector kernel passes over many at once.
+  template <class Visit>
+  void for_each_that_ran(const Visit& visit) const {
+    constexpr std::size_t look_ahead = 256;
+    const auto find_nonzero = best_kernels().find_nonzero;
+    std::size_t zeros_start = 0;
+    std::size_t zeros_end = 0;
+    for (const table_entry& entry : entries()) {
+      const std::size_t end = entry.first_counter + entry.counter_count;
+      if (entry.first_counter >= zeros_start && end <= zeros_end) continue;
+      zeros_start = entry.first_counter;
+      zeros_end = zeros_start + find_nonzero(reinterpret_cast<const char*>(counters_.data() + zeros_start),
+                                             std::min(end + look_ahead, counters_.size()) - zeros_start);
+      if (zeros_end < end) visit(entry);
     }
   }
 
@@ -159,5 +161,39 @@ class counter_table {
   std::uint64_t flags_ = 0;
   std::uint32_t bitmap_version_ = 0;
 };
+
+class counter_table::maker {
+ public:
+  void add(const profile_record& record) {
+    layout_.entries.push_back({record.name_hash, record.hash, table_.counters_.size(), table_.bitmap_.size(),
+                               static_cast<std::uint32_t>(record.counters.size()),
+                               static_cast<std::uint32_t>(record.bitmap.size()), none, !record.uniformity.empty()});
+    table_.append(record.counters);
+    table_.bitmap_ += record.bitmap;
+  }
+
+  counter_table finish(std::uint64_t flags, std::uint32_t bitmap_version) && {
+    layout_.index_names();
+    table_.layout_ = std::make_shared<const table_layout>(std::move(layout_));
+    table_.flags_ = flags;
+    table_.bitmap_version_ = bitmap_version;
+    return std::move(table_);
+  }
+
+ private:
+  counter_table table_;
+  table_layout layout_;
+};
+
+template <profile_reader Reader, class See>
+result<counter_table> counter_table::read(Reader from, const See& see) {
+  maker table;
+  for (;;) {
+    COVKIT_ASSIGN(const profile_record* record, from.next());
+    if (record == nullptr) return std::move(table).finish(from.info().flags, from.info().bitmap_version);
+    see(*record);
+    table.add(*record);
+  }
+}
 
 }  // namespace covkit::detail::covmap

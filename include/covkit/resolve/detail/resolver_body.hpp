@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include <covkit/resolve/detail/file_stream.hpp>
+#include <covkit/resolve/detail/function_runs.hpp>
 #include <covkit/resolve/detail/in_memory.hpp>
 #include <covkit/resolve/detail/measurer.hpp>
 #include <covkit/resolve/resolver.hpp>
@@ -31,6 +33,15 @@ COVKIT_API result<llvm::measurement> resolver_access::measure(const llvm::resolv
 }
 
 COVKIT_API void resolver_access::expect_repeats(const llvm::resolver& of) { of.code_->layouts.expect_repeats(); }
+
+COVKIT_API std::optional<function_runs> resolver_access::split(const llvm::measurement& from) {
+  if (from.counts_->rules) return std::nullopt;
+  return split_into_runs(*from.counts_);
+}
+
+COVKIT_API llvm::measurement resolver_access::join(const llvm::resolver& of, std::span<const std::string_view> runs) {
+  return wrap(join_runs(of.code_, runs));
+}
 
 COVKIT_API result<solved_files> resolver_access::solve(const llvm::measurement& from,
                                                        const std::function<bool(std::string_view path)>& wanted,

@@ -87,19 +87,22 @@ class sheet_set {
 /// What all functions put on one sheet, without counts.
 ///
 /// The functions that ran are not enough to tell their own lines: a lambda that never ran takes its lines away from the
-/// function around it, and the branches of all instances of a template are numbered together.
+/// function around it, the branches of all instances of a template are numbered together, and so are the regions of
+/// the functions that one macro makes.
 class blank_sheet {
  public:
   explicit blank_sheet(sheet&& from)
       : key(from.key),
         ranges_(from.sums.ranges.ranges().begin(), from.sums.ranges.ranges().end()),
         branches_(from.sums.branches.outline()),
-        decisions_(std::move(from.sums.decisions)) {
+        decisions_(std::move(from.sums.decisions)),
+        first_ranks_(from.sums.regions.first_ranks()) {
     std::sort(ranges_.begin(), ranges_.end(), [](const auto& a, const auto& b) { return a.start < b.start; });
   }
 
   /// Adds all that starts on the lines that the ranges of `sums` span.
   void complete(source_sums& sums) const {
+    sums.regions.take_as_part(first_ranks_);
     std::vector<std::pair<std::uint32_t, std::uint32_t>> spans;
     for (const counted_range& each : sums.ranges.ranges()) spans.emplace_back(line_at(each.start), line_at(each.end));
     std::sort(spans.begin(), spans.end());
@@ -128,6 +131,7 @@ class blank_sheet {
   std::vector<counted_range> ranges_;
   std::vector<branch_sums::outline_node> branches_;
   decision_sums decisions_;
+  std::vector<instances::first_rank> first_ranks_;
 };
 
 /// Turns the sheets of one file into a record. It keeps its memory from one file to the next.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -76,6 +77,12 @@ struct solved_files {
   std::function<result<const file_view*>(std::size_t file, std::size_t worker, const warning_handler&)> finish = {};
 };
 
+/// What each function that ran left in a measurement, as bytes that only join() can read.
+struct function_runs {
+  std::string bytes = {};
+  std::vector<std::size_t> ends = {};
+};
+
 /// The resolver's steps, for the rest of the library.
 struct resolver_access {
   static COVKIT_API result<llvm::resolver> prepare(std::span<const lazy_input> binaries,
@@ -84,6 +91,10 @@ struct resolver_access {
                                                       const runner& work);
   /// Says that all further profiles have been measured before, which spares reading most of their bytes.
   static COVKIT_API void expect_repeats(const llvm::resolver& of);
+  /// Nothing for a HIP program, where the counts of one function can decide how another is counted.
+  static COVKIT_API std::optional<function_runs> split(const llvm::measurement& from);
+  /// The runs are some of those of one measurement.
+  static COVKIT_API llvm::measurement join(const llvm::resolver& of, std::span<const std::string_view> runs);
   /// `wanted` is asked once about each path. `go_on` is asked now and then, on any thread, and its error ends the work.
   static COVKIT_API result<solved_files> solve(const llvm::measurement& from,
                                                const std::function<bool(std::string_view path)>& wanted,

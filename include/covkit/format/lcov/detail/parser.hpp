@@ -121,8 +121,7 @@ class parser {
   bool has_points() {
     const auto start = std::pair(at_, line_);
     std::optional<record> next = next_record();
-    while (next && !is_point_tag(next->tag) && !next->tag.empty() &&
-           !opens_section(next->tag)) {
+    while (next && !is_point_tag(next->tag) && !next->tag.empty() && !opens_section(next->tag)) {
       next = next_record();
     }
     std::tie(at_, line_) = start;
@@ -162,7 +161,7 @@ class parser {
         if (stated_found != lines.found || stated_hit != lines.hit) return truncated();
         warn(warning_kind::no_end_of_record,
              concat("the section for ", path_, " has no end_of_record. Its totals agree ",
-                            "with its lines, so it is kept, but later data may be missing"));
+                    "with its lines, so it is kept, but later data may be missing"));
         if (next) std::tie(at_, line_) = before;
         return file;
       }
@@ -211,8 +210,8 @@ class parser {
     if (any_section_ && line_is_cut()) {
       return {error_code::truncated, "truncated: the text stops in the record " + excerpt(next.whole)};
     }
-    return malformed(concat(any_section_ ? "" : "not a tracefile: ",
-                                    "expected a record such as SF:path, found ", excerpt(next.whole)));
+    return malformed(concat(any_section_ ? "" : "not a tracefile: ", "expected a record such as SF:path, found ",
+                            excerpt(next.whole)));
   }
 
   error malformed(std::string message) const { return {error_code::malformed, std::move(message), {{}, line_}}; }
