@@ -1,6 +1,7 @@
 #include "heap.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <thread>
 
@@ -25,7 +26,12 @@ void tune_heap() {
   void* const start = sbrk(0);
   void* volatile const too_large_to_fit = std::malloc(stretch / 16);
   std::free(too_large_to_fit);
-  if (sbrk(0) != start) madvise(start, stretch, MADV_HUGEPAGE);
+  if (sbrk(0) == start) return;
+  madvise(start, stretch, MADV_HUGEPAGE);
+  // A huge page starts at a multiple of its size, and what lies before the first is passed over.
+  constexpr std::uintptr_t huge_page = 2 << 20;
+  [[maybe_unused]] static void* volatile const passed_over =
+      std::malloc(huge_page - reinterpret_cast<std::uintptr_t>(start) % huge_page);
 #endif
 }
 

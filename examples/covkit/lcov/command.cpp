@@ -6,6 +6,7 @@
 #include <covkit/algorithm/sets.hpp>
 #include <covkit/format/lcov/writer.hpp>
 #include <covkit/io/output_file.hpp>
+#include <covkit/io/spread_threads.hpp>
 #include <covkit/save/gzip.hpp>
 
 #include "../commands.hpp"
@@ -169,7 +170,8 @@ class invocation {
 
   covkit::result<void> write(const covkit::coverage& data, const std::string& path) const {
     if (path != "-") COVKIT_TRY(inform(concat("Writing data to ", printable(path), '\n')));
-    covkit::lcov::write_options options{.on_warning = say_warning};
+    covkit::lcov::write_options options{
+        .on_warning = say_warning, .threads = call_.threads, .executor = covkit::spread_threads()};
     if (call_.as_lcov2) options.dialect = covkit::tracefile_dialect::lcov2_2;
     return write_to(path, [&](covkit::output_ref out) -> covkit::result<void> {
       for (const std::string& comment : call_.comments) {

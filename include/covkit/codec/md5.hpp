@@ -104,7 +104,8 @@ inline std::uint64_t md5_prefix(std::string_view bytes) noexcept {
 }
 
 #ifdef __GNUC__
-using md5_lanes [[gnu::vector_size(16)]] = std::uint32_t;
+// Two of the registers that every processor has, so that one works while the other waits for its last step.
+using md5_lanes [[gnu::vector_size(32)]] = std::uint32_t;
 #else
 using md5_lanes = std::uint32_t;
 #endif

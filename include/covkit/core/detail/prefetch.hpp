@@ -6,6 +6,9 @@
 
 namespace covkit::detail {
 
+/// How many items early a loop asks for the memory that it will need.
+inline constexpr std::size_t prefetch_lead = 12;
+
 /// Starts loading the cache line at `address`, which need not be valid.
 inline void prefetch([[maybe_unused]] const void* address) noexcept {
 #ifdef __GNUC__

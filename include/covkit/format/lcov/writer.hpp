@@ -8,10 +8,12 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <covkit/core/detail/ordered_output.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/core/detail/text.hpp>
@@ -20,6 +22,28 @@
 #include <covkit/format/lcov/detail/tags.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/totals.hpp>
+
+namespace covkit::detail::tracefile {
+
+/// Runs of files that are each worth handing to a thread.
+inline std::vector<std::span<const file_view>> pieces_to_write(std::span<const file_view> files) {
+  constexpr std::size_t enough_bytes = std::size_t{1} << 16;
+  constexpr std::size_t usual_record = 14;
+  std::vector<std::span<const file_view>> pieces;
+  while (!files.empty()) {
+    std::size_t count = 0;
+    for (std::size_t bytes = 0; count < files.size() && bytes < enough_bytes; ++count) {
+      const file_view& file = files[count];
+      bytes += usual_record * (file.lines.size() + file.branches.size());
+      for (const function& key : file.functions.keys) bytes += 2 * key.name.size();
+    }
+    pieces.push_back(files.first(count));
+    files = files.subspan(count);
+  }
+  return pieces;
+}
+
+}  // namespace covkit::detail::tracefile
 
 namespace covkit::lcov {
 
@@ -30,6 +54,10 @@ struct write_options {
   std::optional<tracefile_dialect> dialect = {};
   /// Hears of points that the output cannot hold.
   warning_handler on_warning = {};
+  /// For write(). 0 is one per processor. With more than one, the output and the handler are called on any of them,
+  /// though never on two at once.
+  std::size_t threads = 1;
+  covkit::executor executor = {};
 };
 
 class writer {
@@ -199,7 +227,15 @@ class writer {
 };
 
 inline result<void> write(const coverage& data, output_ref out, write_options options = {}) {
-  return copy(data.read(), writer(out, std::move(options)));
+  const detail::crew workers(options.threads, options.executor);
+  if (workers.threads == 1) return copy(data.read(), writer(out, std::move(options)));
+  const auto pieces = detail::tracefile::pieces_to_write(data.files());
+  const auto make = [&](std::size_t i, output_ref into, const warning_handler& on_warning) -> result<void> {
+    writer sections(into, {options.dialect, on_warning});
+    for (const file_view& file : pieces[i]) COVKIT_TRY(sections.put(file));
+    return sections.finish();
+  };
+  return detail::ordered_output(out, std::move(options.on_warning)).write(pieces.size(), workers, make);
 }
 
 }  // namespace covkit::lcov

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include <covkit/codec/md5.hpp>
+#include <covkit/core/detail/prefetch.hpp>
 #include <covkit/format/llvm/detail/indexed_item.hpp>
 #include <covkit/format/llvm/detail/profile_names.hpp>
 
@@ -115,6 +116,7 @@ class indexed_reader {
 
   result<void> read_item() {
     while (bucket_left_ == 0 && items_.ok()) bucket_left_ = items_.u16();
+    detail::read_ahead<256>(items_.rest().data());
     --bucket_left_;
     --items_left_;
     COVKIT_ASSIGN(const auto item, detail::llvm_profile::take_item(items_, options_.name));

@@ -58,6 +58,7 @@ inline llvm::profile_summary summarize_where(const profile& data, std::uint64_t 
     if ((record.hash & mask) != wanted || is_marked(record)) continue;
     ++summary.functions;
     summary.counters += record.counters.size();
+    if (counters::count_nonzero(record.counters) == 0) continue;
     for (std::size_t i = 0; i < record.counters.size(); ++i) {
       const std::uint64_t count = record.counters[i];
       std::uint64_t& largest = i == 0 ? summary.largest_first_count : summary.largest_other_count;

@@ -194,16 +194,15 @@ class loader {
     }
     task.scope()->survey = survey_of(*format, from, file);
     const format_steps& steps = steps_of(*format);
-    // With few inputs, only pieces keep all threads busy. With keep_going a file must fail as a whole.
-    const std::size_t readers = std::min(context_.threads(), most_large_readers);
-    if (steps.cut != nullptr && files_.size() < 2 * readers && !options_.keep_going) {
+    // With keep_going a file must fail as a whole.
+    if (steps.cut != nullptr && is_worth_cutting(index) && !options_.keep_going) {
       left_[index].pieces = steps.cut(task, file, context_.workers().at_most(context_.threads() / files_.size()));
-      if (context_.threads() > readers) file.release(file.bytes());  // A search for many seams touches most of it.
+      if (context_.threads() > readers()) file.release(file.bytes());  // A search for many seams touches most of it.
       if (!left_[index].pieces.empty()) return {};
     }
-    if (context_.threads() <= most_large_readers || file.bytes().size() < large_input) {
-      return read_as(*format, from, file, task);
-    }
+    // A large file waits for the pieces before it, if opening it again costs little or too many threads would read.
+    const bool waits = (steps.cut != nullptr && input_entry::is_mapped(file)) || context_.threads() > readers();
+    if (!waits || file.bytes().size() < large_input) return read_as(*format, from, file, task);
     // The file is closed while it waits, if it can be opened again.
     left_[index].pieces.emplace_back([this, format, &from](load_task& later) -> result<void> {
       later.enter(from);
@@ -211,6 +210,14 @@ class loader {
       return read_as(*format, from, again, later);
     });
     return {};
+  }
+
+  std::size_t readers() const noexcept { return std::min(context_.threads(), most_large_readers); }
+
+  /// Only pieces keep all threads busy to the end. And threads that began with a file each would all meet each new
+  /// source at the same time, and wait for the one that enters it.
+  bool is_worth_cutting(std::size_t index) const noexcept {
+    return index == 0 || index + readers() > files_.size() || files_.size() < 2 * readers();
   }
 
   static result<void> read_as(const input_format& format, const input_entry& from, const input_file& file,

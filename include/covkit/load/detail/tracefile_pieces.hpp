@@ -65,7 +65,7 @@ class piece_test_names {
 
 /// Enough pieces for `threads`. The search for their seams uses `searchers`.
 inline std::vector<std::string_view> cut_tracefile(std::string_view whole, std::size_t threads, const crew& searchers) {
-  constexpr std::size_t smallest_piece = std::size_t{1} << 20;
+  constexpr std::size_t smallest_piece = std::size_t{1} << 19;
   const std::size_t size = std::max(whole.size() / (8 * threads), smallest_piece);
   // Each stretch of that size but the first gives its first seam, or 0.
   std::vector<std::size_t> seams(threads == 1 ? 0 : std::max(whole.size() / size, std::size_t{1}) - 1);

@@ -67,10 +67,10 @@ class profile_resolver {
 
   // The variants lie in the order of arrival, which is random here.
   void look_ahead(std::span<const entry> rest) const noexcept {
-    if (rest.size() <= lead) return;
-    prefetch(rest[lead].second);
-    prefetch(&rest[lead].second->extras);
-    prefetch(table_->counters_of(*rest[lead / 2].second).data());
+    if (rest.size() <= prefetch_lead) return;
+    prefetch(rest[prefetch_lead].second);
+    prefetch(&rest[prefetch_lead].second->extras);
+    prefetch(table_->counters_of(*rest[prefetch_lead / 2].second).data());
   }
 
   static bool never_ran(std::span<const profile_record> records) {

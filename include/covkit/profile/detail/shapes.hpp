@@ -74,7 +74,8 @@ struct shape_sums {
     const arrival how{.from = origin, .summed = true};
     table.expect(layout.functions.size(), counts.size());
     for (std::size_t i = 0; i < layout.functions.size(); ++i) {
-      if (i + lead < layout.functions.size()) table.look_ahead(record_at(layout, i + lead, arrays, values));
+      if (i + prefetch_lead < layout.functions.size())
+        table.look_ahead(record_at(layout, i + prefetch_lead, arrays, values));
       table.add(record_at(layout, i, arrays, values), position + i, how);
     }
     origin.reset();

@@ -66,7 +66,7 @@ class profile_sums {
     const std::lock_guard lock(mutex_);
     table_.expect(records.size(), records.size());
     for (std::size_t i = 0; i < records.size(); ++i) {
-      if (i + lead < records.size()) table_.look_ahead(records[i + lead]);
+      if (i + prefetch_lead < records.size()) table_.look_ahead(records[i + prefetch_lead]);
       table_.add(records[i], first_position + i, how);
     }
   }

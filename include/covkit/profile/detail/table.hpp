@@ -21,9 +21,6 @@
 
 namespace covkit::detail::profile_merging {
 
-/// How many items early a loop asks for the memory that it will need.
-inline constexpr std::size_t lead = 12;
-
 /// What only some functions have.
 struct function_extras {
   bool marked = false;
@@ -71,7 +68,7 @@ class name_table {
   /// Empty if the name is unknown.
   std::string_view find(std::uint64_t name_hash) {
     for (std::size_t i = index_.size(); i < names_.size(); ++i) {
-      if (i + lead < names_.size()) index_.look_ahead(names_[i + lead].first);
+      if (i + prefetch_lead < names_.size()) index_.look_ahead(names_[i + prefetch_lead].first);
       index_.insert(names_[i].first, i);
     }
     const auto at = index_.find(name_hash, [&](std::size_t i) { return names_[i].first == name_hash; });
@@ -81,7 +78,7 @@ class name_table {
   /// Gives each function its name, if that is known.
   void fill_in(std::span<block_function> functions) {
     for (std::size_t i = 0; i < functions.size(); ++i) {
-      if (i + lead < functions.size()) index_.look_ahead(functions[i + lead].name_hash);
+      if (i + prefetch_lead < functions.size()) index_.look_ahead(functions[i + prefetch_lead].name_hash);
       functions[i].name = find(functions[i].name_hash);
     }
   }

@@ -130,6 +130,11 @@ class answer {
       function_matcher matcher(counts, in);
       for (; i < groups.size() && groups[i].layer == number; ++i) {
         if (asked.go_on && i % functions_between_checks == 0) COVKIT_TRY(asked.go_on());
+        if (i + prefetch_lead < groups.size() && groups[i + prefetch_lead].layer == number) {
+          const std::span<const function_group> all = in.index.groups();
+          counts.pool_for(in).shared.look_ahead(all[groups[i + prefetch_lead].group].name_hash,
+                                                all[groups[i + prefetch_lead / 2].group].name_hash);
+        }
         bool wanted = asked.paths.marked.empty();
         if (!wanted) {
           in.for_each_path(in.index.groups()[groups[i].group], [&](std::uint32_t at) { wanted |= asked.paths(at); });

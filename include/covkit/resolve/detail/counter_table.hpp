@@ -51,6 +51,7 @@ struct table_layout {
   void index_names() {
     by_name.reset(entries.size());
     for (std::uint32_t i = 0; i < entries.size(); ++i) {
+      if (i + prefetch_lead < entries.size()) by_name.look_ahead(entries[i + prefetch_lead].name_hash);
       if (const std::uint32_t first = find(entries[i].name_hash); first != none) {
         entries[i].next_of_name = std::exchange(entries[first].next_of_name, i);
       } else {
@@ -97,9 +98,8 @@ class counter_table {
   /// Makes a table function by function.
   class maker;
 
-  /// Calls see(record) for each record on its way in.
-  template <profile_reader Reader, class See>
-  static result<counter_table> read(Reader from, const See& see);
+  template <profile_reader Reader>
+  static result<counter_table> read(Reader from);
 
   /// Adds another block of the same layout. Returns whether a sum saturated.
   bool add(const block_arrays& arrays) noexcept {
@@ -115,10 +115,17 @@ class counter_table {
     }
   }
 
+  /// Starts loading what a later for_each_named() will want: the slot of the far name, and the entry of the near one.
+  void look_ahead(std::uint64_t far_name, std::uint64_t near_name) const {
+    if (!layout_) return;
+    layout_->by_name.look_ahead(far_name);
+    if (const auto at = layout_->by_name.find(near_name, [](std::size_t) { return true; })) prefetch(&entries()[*at]);
+  }
+
   /// Most functions of a program do not run in one test, so the vector kernel passes over many at once.
   template <class Visit>
   void for_each_that_ran(const Visit& visit) const {
-    constexpr std::size_t look_ahead = 256;
+    constexpr std::size_t overshoot = 256;
     const auto find_nonzero = best_kernels().find_nonzero;
     std::size_t zeros_start = 0;
     std::size_t zeros_end = 0;
@@ -127,7 +134,7 @@ class counter_table {
       if (entry.first_counter >= zeros_start && end <= zeros_end) continue;
       zeros_start = entry.first_counter;
       zeros_end = zeros_start + find_nonzero(reinterpret_cast<const char*>(counters_.data() + zeros_start),
-                                             std::min(end + look_ahead, counters_.size()) - zeros_start);
+                                             std::min(end + overshoot, counters_.size()) - zeros_start);
       if (zeros_end < end) visit(entry);
     }
   }
@@ -185,13 +192,12 @@ class counter_table::maker {
   table_layout layout_;
 };
 
-template <profile_reader Reader, class See>
-result<counter_table> counter_table::read(Reader from, const See& see) {
+template <profile_reader Reader>
+result<counter_table> counter_table::read(Reader from) {
   maker table;
   for (;;) {
     COVKIT_ASSIGN(const profile_record* record, from.next());
     if (record == nullptr) return std::move(table).finish(from.info().flags, from.info().bitmap_version);
-    see(*record);
     table.add(*record);
   }
 }

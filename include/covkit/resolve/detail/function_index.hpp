@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <covkit/resolve/detail/program.hpp>
@@ -58,6 +59,10 @@ class function_index {
         const mapping_storage& storage = storage_of(mappings[binary]);
         for (const mapped_function& function : storage.functions) {
           if (function.placeholder != placeholders) continue;
+          if (std::cmp_greater(&storage.functions.back() - &function, prefetch_lead)) {
+            look_ahead((&function)[prefetch_lead].name_hash);
+            prefetch((&function)[prefetch_lead].encoded.data());
+          }
           function_group key{function.name_hash};
           visit_files(function, storage, [&](std::uint32_t path) {
             const std::uint32_t id = path_ids[binary][path];
@@ -73,6 +78,8 @@ class function_index {
   /// Real functions in the order of the mappings, and then placeholders.
   std::span<const function_group> groups() const noexcept { return groups_; }
   const function_copy& copy(std::uint32_t index) const noexcept { return copies_[index]; }
+
+  void look_ahead(std::uint64_t name_hash) const noexcept { by_name_.look_ahead(name_hash); }
 
   /// The first group of that name, or `none`.
   std::uint32_t find(std::uint64_t name_hash) const {

@@ -82,7 +82,7 @@ inline std::shared_ptr<const measured> measure_plainly(std::span<const llvm::map
       llvm::resolver_options{
           .limits = options.limits, .on_warning = std::move(options.on_warning), .regions = options.regions},
       crew()));
-  counts->pools.front().shared = *counter_table::read(from.read(), [](const profile_record&) {});
+  counts->pools.front().shared = *counter_table::read(from.read());
   return counts;
 }
 

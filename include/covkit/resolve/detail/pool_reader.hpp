@@ -194,16 +194,26 @@ class pool_reader {
     return {};
   }
 
+  /// A table has no names, so those of unknown functions come from a second reading.
   template <class Reader>
   result<counter_table> table_of(Reader from) {
-    std::set<std::string> unknown;
-    COVKIT_ASSIGN(counter_table table, counter_table::read(std::move(from), [&](const profile_record& record) {
-                    if (host_only_ && has_run(record.counters) && !code_.knows(record.name_hash)) {
-                      unknown.emplace(record.name);
-                    }
-                  }));
-    unknown_.merge(unknown);
-    return table;
+    COVKIT_ASSIGN(counter_table table, counter_table::read(from));
+    if (!host_only_ || knows_all_that_ran(table)) return table;
+    for (;;) {
+      COVKIT_ASSIGN(const profile_record* record, from.next());
+      if (record == nullptr) return table;
+      if (has_run(record->counters) && !code_.knows(record->name_hash)) unknown_.emplace(record->name);
+    }
+  }
+
+  bool knows_all_that_ran(const counter_table& table) const {
+    std::vector<std::uint64_t> names;
+    table.for_each_that_ran([&](const table_entry& entry) { names.push_back(entry.name_hash); });
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (i + prefetch_lead < names.size()) code_.layers.front().index.look_ahead(names[i + prefetch_lead]);
+      if (!code_.knows(names[i])) return false;
+    }
+    return true;
   }
 
   const prepared& code_;

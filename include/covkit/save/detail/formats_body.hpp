@@ -28,7 +28,8 @@ namespace detail::outputs {
 
 template <auto... Dialect>
 result<void> as_tracefile(const output_source& from, output_ref out) {
-  return covkit::lcov::write(from.data, out, {.dialect = {Dialect...}, .on_warning = from.options.on_warning});
+  const save_options& options = from.options;
+  return covkit::lcov::write(from.data, out, {{Dialect...}, options.on_warning, options.threads, options.executor});
 }
 
 inline result<void> as_snapshot(const output_source& from, output_ref out) {

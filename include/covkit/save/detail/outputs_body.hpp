@@ -91,8 +91,10 @@ inline bool shows_whole_functions(const output_format& format, const save_option
 
 inline content_writer content_of(const output_format& format, const output_source& from) {
   content_writer content = [&format, &from](output_ref out) -> result<void> {
+    // The writer of tracefiles has threads of its own.
+    if (from.options.threads == 1 || format.name.starts_with("lcov")) return format.write(from, out);
     write_behind behind(out, from.options.executor);
-    COVKIT_TRY(format.write(from, from.options.threads == 1 ? out : output_ref(behind)));
+    COVKIT_TRY(format.write(from, behind));
     return behind.finish();
   };
   // The text table escapes names by itself, and has colours to keep.

@@ -124,6 +124,7 @@ class mapping_parser {
 
   result<void> read_records(cursor from) {
     while (find_record(from)) {
+      read_ahead<256>(from.rest().data());
       const std::uint64_t start = from.file_offset();
       const std::uint64_t name_hash = from.u64();
       const std::uint32_t size = from.u32();
@@ -220,6 +221,7 @@ class mapping_parser {
       const unit_names& unit = *chunk.unit;
       into_.name_chunks.push_back(unit.text);
       for (std::size_t i = 0; i < unit.names.size(); ++i) {
+        if (i + prefetch_lead < unit.hashes.size()) by_name_.look_ahead(unit.hashes[i + prefetch_lead]);
         if (mapped_function* const function = find(unit.hashes[i])) {
           function->name = unit.names[i];
         } else {
