@@ -11,6 +11,21 @@ using namespace testing;
 
 constexpr std::string_view good_section = "SF:/b/a.c\nDA:1,1\nend_of_record\n";
 
+TEST_CASE("load: a section without counts that comes again adds nothing, and one that differs in a byte is read") {
+  const std::string idle = "SF:a.c\nDA:1,0\nDA:2,0\nend_of_record\n";
+  const auto sum = [](const std::string& text) { return counts_of(must(load({{.name = "t", .bytes = text}}))); };
+  const std::string ran = "SF:a.c\nDA:1,0\nDA:2,3\nend_of_record\n";
+  CHECK(sum(idle + idle + ran + idle + ran) == point_counts{{"a.c  line 1", 0}, {"a.c  line 2", 6}});
+  CHECK(sum(idle + "SF:a.c\nDA:1,0\nDA:3,0\nend_of_record\n").size() == 3);
+  CHECK(sum(idle + "TN:t\n" + idle).size() == 4);
+  CHECK(counts_of(must(load({{.name = "1", .bytes = idle}, {.name = "2", .bytes = idle, .test_name = "t"}}))).size() ==
+        4);
+  const std::string damaged = idle + idle + "SF:b.c\nDA:x\n";
+  check_fails(load({{.name = "t", .bytes = damaged}}), error_code::malformed, "t:10");
+  CHECK(counts_of(must(load({{.name = "1", .bytes = damaged}, {.name = "2", .bytes = idle}}, {.keep_going = true})))
+            .size() == 2);
+}
+
 TEST_CASE("load: each rough case gives its stated result, warning or error") {
   const std::vector<std::string> firsts = data_files("lcov/rough/*/input1.info");
   CHECK(firsts.size() == 29);

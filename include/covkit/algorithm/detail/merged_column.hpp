@@ -99,9 +99,8 @@ class merged_column {
   [[gnu::always_inline]] static void unite_keys(Key& into, const Key& other, [[maybe_unused]] text_pool* text) {
     if constexpr (std::is_same_v<Key, branch>) {
       if (is_unmarked(other)) {
-        // A store would take the key out of the caches of the other threads, even if it changed nothing.
-        if (other.evaluated > into.evaluated) into.evaluated = true;
-        if (into.folded) into.folded = false;
+        into.evaluated |= other.evaluated;
+        into.folded = false;
         return;
       }
     }

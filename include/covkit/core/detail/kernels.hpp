@@ -11,8 +11,6 @@
 #include <limits>
 #include <string_view>
 
-#include <covkit/core/detail/prefetch.hpp>
-
 #ifdef __GNUC__
 #define COVKIT_KERNEL [[gnu::always_inline]] inline
 #else
@@ -40,7 +38,6 @@ COVKIT_KERNEL bool add_lanes(std::uint64_t* sums, const char* from, std::size_t 
   for (; i + width <= size; i += width) {
     Lane a;
     Lane b;
-    if constexpr (width > 1) read_ahead<1>(from + 8 * i);
     std::memcpy(&a, sums + i, sizeof a);
     std::memcpy(&b, from + 8 * i, sizeof b);
     Lane carries{};

@@ -1,21 +1,23 @@
 // An output whose pieces are made on several threads and sent on in their order.
 //
-// Whoever completes the piece that is due sends it, so one thread writes while the others format. The bytes, the
-// warnings and the error are those that one thread would give.
+// The piece that is due goes straight out, and later ones wait in memory. So one thread writes while the others format.
+// The bytes, the warnings and the error are those that one thread would give.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include <covkit/core/detail/helpers.hpp>
-#include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/core/diagnostics.hpp>
+#include <covkit/core/output.hpp>
 
 namespace covkit::detail {
 
@@ -34,16 +36,30 @@ class ordered_output {
       give_up();
       std::rethrow_exception(thrown);
     });
-    COVKIT_TRY(outcome_);
-    return out_.flush();
+    return outcome_;
   }
 
  private:
   struct piece {
-    std::string text;
+    std::vector<std::string> blocks;
     std::vector<warning> warnings;
     result<void> outcome;
     bool ready = false;
+  };
+
+  struct piece_output {
+    ordered_output& whole;
+    std::size_t index;
+
+    result<void> write(std::string_view bytes) const {
+      piece& own = whole.at(index);
+      if (index != whole.sent_) {
+        own.blocks.emplace_back(bytes);
+        return {};
+      }
+      COVKIT_TRY(whole.send_blocks(own));
+      return whole.out_.write(bytes);
+    }
   };
 
   piece& at(std::size_t index) noexcept { return pieces_[index % pieces_.size()]; }
@@ -54,15 +70,17 @@ class ordered_output {
     if (gave_up_) return;
     lock.unlock();
     piece& own = at(index);
-    own.outcome = make(index, own.text, [&own](const warning& note) { own.warnings.push_back(note); });
+    piece_output into{*this, index};
+    own.outcome = make(index, into, [&own](const warning& note) { own.warnings.push_back(note); });
     lock.lock();
     own.ready = true;
     for (; index == sent_ && at(index).ready && !gave_up_; ++index) {
       lock.unlock();
       outcome_ = send(at(index));
       lock.lock();
-      at(sent_++).ready = false;
+      at(index).ready = false;
       gave_up_ |= !outcome_;
+      if (!gave_up_) ++sent_;
       moved_on_.notify_all();
     }
   }
@@ -72,9 +90,12 @@ class ordered_output {
       if (on_warning_) on_warning_(note);
     }
     COVKIT_TRY(due.outcome);
-    out_ << due.text;
-    due.text.clear();
-    return out_.status();
+    return send_blocks(due);
+  }
+
+  result<void> send_blocks(piece& due) const {
+    for (const std::string& block : std::exchange(due.blocks, {})) COVKIT_TRY(out_.write(block));
+    return {};
   }
 
   void give_up() {
@@ -83,13 +104,13 @@ class ordered_output {
     moved_on_.notify_all();
   }
 
-  output_buffer out_;
+  output_ref out_;
   warning_handler on_warning_;
   result<void> outcome_;
   std::vector<piece> pieces_;
   std::mutex mutex_;
   std::condition_variable moved_on_;
-  std::size_t sent_ = 0;
+  std::atomic<std::size_t> sent_{0};
   bool gave_up_ = false;
 };
 

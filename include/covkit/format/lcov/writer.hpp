@@ -27,7 +27,7 @@ namespace covkit::detail::tracefile {
 
 /// Runs of files that are each worth handing to a thread.
 inline std::vector<std::span<const file_view>> pieces_to_write(std::span<const file_view> files) {
-  constexpr std::size_t enough_bytes = std::size_t{1} << 16;
+  constexpr std::size_t enough_bytes = std::size_t{96} << 10;
   constexpr std::size_t usual_record = 14;
   std::vector<std::span<const file_view>> pieces;
   while (!files.empty()) {

@@ -30,6 +30,15 @@ inline std::uint64_t count_lines(std::string_view text) noexcept {
   return static_cast<std::uint64_t>(std::count(text.begin(), text.end(), '\n'));
 }
 
+inline bool has_counts(const file_view& file) noexcept {
+  bool found = false;
+  for_each_kind([&](auto kind) {
+    const counters_view counts = kind.of(file).counts;
+    found = found || best_kernels().find_nonzero(counts.bytes().data(), counts.size()) != counts.size();
+  });
+  return found;
+}
+
 /// Whole sections of a tracefile.
 struct stretch {
   std::string name;
@@ -59,6 +68,8 @@ inline result<void> read_stretch(load_task& task, const stretch& part) {
   const std::size_t step = release_step(task.context().threads());
   std::size_t released = 0;
   const source_file* source = nullptr;
+  std::size_t start = 0;
+  const std::string_view given_name = task.scope()->test_name;
   const auto wanted = [&](std::string_view recorded) {
     if (sections.offset() - released >= step && !part.file.bytes().empty()) {
       part.file.release(part.text.substr(released, sections.offset() - released));
@@ -66,7 +77,9 @@ inline result<void> read_stretch(load_task& task, const stretch& part) {
       task.reached(released, part.text.size());
     }
     // Taking a section is the only way to get the reader to return.
-    return (source = task.place(recorded)) != nullptr || task.options().stop.stop_requested();
+    if ((source = task.place(recorded)) == nullptr) return task.options().stop.stop_requested();
+    start = sections.offset();
+    return !source->idle.is_start_of(part.text.substr(start), given_name.empty() ? sections.test_name() : given_name);
   };
   for (;;) {
     const result<const file_view*> next = sections.next_if(wanted);
@@ -74,6 +87,10 @@ inline result<void> read_stretch(load_task& task, const stretch& part) {
     COVKIT_TRY(task.context().check_stop());
     if (*next == nullptr) break;
     if (const result<void> added = task.put(**next, *source, origin::report); !added) return relocated(added.error());
+    // With keep_going the record may yet be taken back, and a warning is given for each repeat.
+    if (task.options().keep_going || lines_before || has_counts(**next)) continue;
+    source->idle.remember(part.text.substr(start, sections.offset() - start),
+                          given_name.empty() ? (*next)->test_name : given_name);
   }
   if (part.text.size() != whole.size()) part.file.release(part.text.substr(released));
   return {};

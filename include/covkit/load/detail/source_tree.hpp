@@ -18,6 +18,7 @@
 
 #include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/io/detail/folder.hpp>
+#include <covkit/load/detail/idle_section.hpp>
 #include <covkit/model/source_path.hpp>
 
 namespace covkit::detail {
@@ -35,6 +36,7 @@ struct source_file {
   std::optional<file_time> modified;
   /// What the filters made of it.
   mutable std::atomic<choice> chosen{choice::open};
+  mutable idle_section idle;
 };
 
 class source_tree {

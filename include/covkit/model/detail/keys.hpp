@@ -19,10 +19,8 @@ constexpr std::uint32_t line_of(const code_region& key) noexcept { return key.li
 
 constexpr bool precedes(std::uint32_t a, std::uint32_t b) noexcept { return a < b; }
 constexpr bool precedes(const branch& a, const branch& b) noexcept {
-  // Without a jump, since the processor cannot guess which branch is the last of its line.
-  const std::uint64_t first = std::uint64_t{a.line} << 32 | a.block;
-  const std::uint64_t second = std::uint64_t{b.line} << 32 | b.block;
-  return (static_cast<int>(first < second) | (static_cast<int>(first == second) & static_cast<int>(a.id < b.id))) != 0;
+  if (a.line != b.line) return a.line < b.line;
+  return a.block != b.block ? a.block < b.block : a.id < b.id;
 }
 constexpr bool precedes(const condition& a, const condition& b) noexcept {
   return std::tie(a.line, a.group_size, a.index, b.sense) < std::tie(b.line, b.group_size, b.index, a.sense);

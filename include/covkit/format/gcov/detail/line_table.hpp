@@ -6,14 +6,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
-#include <covkit/core/detail/hash_index.hpp>
+#include <covkit/core/detail/numbering.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/format/gcov/detail/points.hpp>
 #include <covkit/format/gcov/detail/records.hpp>
 #include <covkit/model/file_builder.hpp>
@@ -45,12 +46,17 @@ class line_table {
   /// The table's own number for a line, which the other members go by.
   std::uint32_t find_line(std::uint32_t file, std::uint32_t number) {
     const std::uint64_t key = std::uint64_t{file} << 32 | number;
-    if (const auto known = index_.find(key, [&](std::size_t at) { return lines_[at].key == key; })) {
-      return static_cast<std::uint32_t>(*known);
+    if (key / page_size != last_page_key_) {
+      last_page_key_ = key / page_size;
+      last_page_ = page_keys_.find_or_add(last_page_key_);
+      if (last_page_ == pages_.size()) pages_.emplace_back().fill(none);
     }
-    index_.insert(key, lines_.size());
-    lines_.emplace_back().key = key;
-    return static_cast<std::uint32_t>(lines_.size() - 1);
+    std::uint32_t& line = pages_[last_page_][number % page_size];
+    if (line == none) {
+      line = static_cast<std::uint32_t>(lines_.size());
+      lines_.emplace_back().key = key;
+    }
+    return line;
   }
 
   void add_function(std::uint32_t file, const function& key, std::uint64_t count) {
@@ -89,9 +95,13 @@ class line_table {
   void add_up(bool drop_exception_branches, std::uint32_t dropped_block) {
     dropped_block_ = dropped_block;
     add_up_lines();
-    order_.resize(lines_.size());
-    std::iota(order_.begin(), order_.end(), 0);
-    std::sort(order_.begin(), order_.end(), [this](auto a, auto b) { return lines_[a].key < lines_[b].key; });
+    order_.reserve(lines_.size());
+    const auto earlier = [this](std::size_t a, std::size_t b) { return page_keys_[a] < page_keys_[b]; };
+    for (const std::size_t page : sorted_order(pages_.size(), earlier)) {
+      for (const std::uint32_t line : pages_[page]) {
+        if (line != none) order_.push_back(line);
+      }
+    }
     std::sort(decisions_.begin(), decisions_.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
     add_up_branches(drop_exception_branches);
   }
@@ -212,7 +222,13 @@ class line_table {
     }
   }
 
-  hash_index index_;
+  /// Lines are found by pages of neighbours, since a function's lines lie close together.
+  static constexpr std::size_t page_size = 16;
+  numbering<std::uint64_t> page_keys_;
+  std::vector<std::array<std::uint32_t, page_size>> pages_;
+  std::uint64_t last_page_key_ = ~std::uint64_t{0};
+  std::size_t last_page_ = 0;
+
   std::vector<line_state> lines_;
   std::vector<line_share> shares_;
   std::vector<branch_arc> arcs_;

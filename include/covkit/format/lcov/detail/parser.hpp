@@ -46,6 +46,8 @@ class parser {
     return *failure_;
   }
 
+  /// That of the next section, or of the one that is asked about.
+  std::string_view test_name() const noexcept { return test_name_; }
   std::size_t offset() const noexcept { return static_cast<std::size_t>(at_ - text_.data()); }
 
  private:
