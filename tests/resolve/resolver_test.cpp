@@ -85,6 +85,18 @@ TEST_CASE("resolver: what ran leaves out functions that did not, but not a lambd
   CHECK(lines(run.executed()) == "1=3 2=3 3=0 4=0 5=3 ");
 }
 
+TEST_CASE("resolver: what ran has the line of an empty region, which only the file's last one would lose") {
+  const made_function first{"first", 7, {{{c0, 1, 1, 2, 2}, {c0, 1, 10, 0, 10}}}};
+  const made_function last{"last", 7, {{{c0, 5, 1, 2, 2}, {c0, 1, 10, 0, 10}}}};
+  const auto code = must(resolver::prepare(views({program("A", {first, last})})));
+  for (const std::uint64_t calls : {0U, 4U}) {
+    const auto run = must(code.measure(views({raw("A", {{{3}, "first"}, {{calls}, "last"}})})));
+    const std::string all = lines(run.all());
+    CHECK(all.starts_with("1=3 2=3 3=3 5="));
+    CHECK(lines(run.executed()) == (calls == 0 ? "1=3 2=3 3=3 " : all));
+  }
+}
+
 TEST_CASE("resolver: a profile with a program's build id counts for that program alone") {
   const std::string a = program("A", {on_line("main", 1), on_line("shared", 9)});
   const std::string b = program("B", {on_line("main", 2, 8), on_line("shared", 9)});

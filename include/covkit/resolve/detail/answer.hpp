@@ -200,6 +200,7 @@ inline result<std::unique_ptr<answer>> answer_executed(const measured& counts) {
   COVKIT_ASSIGN(auto ran, answer::to({groups}, counts));
   for (sheet* each : ran->sheets()) {
     each->sums.regions.take_as_part({});
+    each->sums.goes_on = true;
     if (each->key.id.body != 0 || !each->key.id.fresh) continue;
     const sheet_key key{each->key.path, {.layer = each->key.id.layer}};
     const auto at = std::partition_point(blanks->begin(), blanks->end(), [&](const auto& b) { return b.key < key; });

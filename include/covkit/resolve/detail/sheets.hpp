@@ -111,6 +111,7 @@ class blank_sheet {
       std::uint32_t last = std::max(first, spans[i].second);
       for (++i; i < spans.size() && spans[i].first <= last; ++i) last = std::max(last, spans[i].second);
       sums.ranges.add(on_lines(ranges_, first, last));
+      sums.goes_on = !ranges_.empty() && line_of(ranges_.back()) > last;
       sums.branches.add_blanks(on_lines(branches_, first, last));
       sums.decisions.add_blanks(decisions_, first, last);
     }
@@ -163,7 +164,7 @@ class file_finisher {
       builder_.add(sums.functions.keys[i], sums.functions.counts[i]);
     }
     sums.ranges.copy_in_order(ranges_);
-    add_lines(segments_.build(ranges_), clamp, builder_);
+    add_lines(segments_.build(ranges_, sums.goes_on), clamp, builder_);
     sums.branches.write(clamp, builder_);
     sums.decisions.write(texts_, builder_);
     sums.regions.write_regions(builder_);

@@ -233,6 +233,8 @@ struct source_sums {
   /// What it took to bring the counts of the functions into range.
   count_clamp clamp = {};
   range_sums ranges = {};
+  /// These are only some of the file's functions, and others have later ranges.
+  bool goes_on = false;
   branch_sums branches = {};
   decision_sums decisions = {};
   instances::function_sums regions = {};

@@ -35,7 +35,8 @@ struct segment {
 class segment_builder {
  public:
   /// It changes `ranges`. Those of one extent and kind add up. The result is valid until the next call.
-  std::span<const segment> build(std::span<counted_range> ranges) {
+  /// `goes_on` says that the file has later ranges, which matters since llvm-cov skips an empty one at the very end.
+  std::span<const segment> build(std::span<counted_range> ranges, bool goes_on = false) {
     sort(ranges);
     ranges_ = fold(ranges);
     segments_.clear();
@@ -44,7 +45,7 @@ class segment_builder {
       const bool last = i + 1 == ranges_.size();
       close_until(&range);
       if (range.start == range.end) {
-        add_empty(range, last);
+        add_empty(range, last && !goes_on);
         continue;
       }
       if (last || ranges_[i + 1].start != range.start) add(range, range.start, range.kind != region_kind::gap);
