@@ -85,10 +85,10 @@ bool names_snapshot(const std::vector<std::string>& inputs) {
 }
 
 /// The system takes the memory back at once, where freeing it piece by piece is a twentieth of a job.
-const covkit::findings& keep_until_exit(covkit::findings found) {
+const covkit::findings* keep_until_exit(covkit::findings found) {
   static const covkit::findings* volatile kept = nullptr;  // So that a leak checker sees it.
   kept = new covkit::findings(std::move(found));
-  return *kept;
+  return kept;
 }
 
 /// Prints the warnings, but for those that keep a gate from judging: the caller prints them as errors.
@@ -166,7 +166,7 @@ covkit::result<int> run_job(job settings, const std::vector<std::string>& inputs
   settings.load.shows_source = saving.show_source || settings.change.with_context;
   settings.change.for_reports = usual == default_output::table || !settings.gates.empty();
   COVKIT_ASSIGN(covkit::findings examined, examine_inputs(settings, inputs));
-  const covkit::findings& found = keep_until_exit(std::move(examined));
+  const covkit::findings& found = *keep_until_exit(std::move(examined));
 
   const covkit::result<covkit::verdict> outcome = covkit::judge(found, settings.gates);
   if (outcome && !outcome->doubts.empty()) {

@@ -77,9 +77,9 @@ pattern_watch::pattern_watch(covkit::load_options& load, bool as_lcov2, bool ign
 void pattern_watch::warn_of_partial_matches() const {
   if (!any_unused_ || patterns_.empty()) return;
   const std::vector<std::string> all(paths_.begin(), paths_.end());
-  const std::vector<std::string> near = paths_matching(all, matching_anywhere(patterns_));
+  const std::vector<std::string> candidates = paths_matching(all, matching_anywhere(patterns_));
   for (const std::string& pattern : patterns_) {
-    const std::vector<std::string> partly = paths_matching(near, matching_anywhere({pattern}));
+    const std::vector<std::string> partly = paths_matching(candidates, matching_anywhere({pattern}));
     if (partly.empty() || !paths_matching(partly, {pattern}).empty()) continue;
     return say(concat("warning: the pattern \"", pattern,
                       "\" matches no whole path, as lcov 1.16 requires. In lcov 2.x it would match ",

@@ -67,7 +67,7 @@ class go_finder {
 
   std::optional<std::string> find(std::string_view recorded) {
     if (!std::exchange(looked_around_, true)) add_near_modules();
-    if (const match near = best_match(recorded); near.exists && near.rival.empty()) return near.path;
+    if (const match best = best_match(recorded); best.exists && best.rival.empty()) return best.path;
     if (!std::exchange(searched_, true)) add_other_modules();
     const match best = best_match(recorded);
     if (best.rival.empty()) return best.path;
@@ -168,7 +168,7 @@ class jvm_finder {
   std::optional<std::string> find(const jvm_name& name, bool in_group) {
     if (!around_) around_ = folders_around(input_, tree_);
     // Most reports lie in their own module, which saves the search of the whole project.
-    if (auto near = in_group ? std::nullopt : find_around(name.path, true)) return near;
+    if (auto beside = in_group ? std::nullopt : find_around(name.path, true)) return beside;
     std::vector<candidate> all = candidates(name.path);
     if (all.empty()) return find_around(name.path, false);
     if (all.size() == 1) return all.front().path;

@@ -70,8 +70,8 @@ struct packed_column {
                  } else {
                    constexpr std::size_t per_byte = 8 / Bits;
                    const auto spread = [&](std::size_t row, std::size_t count) {
-                     const std::uint64_t byte = load_word<std::uint8_t>(from + row / per_byte);
-                     for (std::size_t i = 0; i < count; ++i) to[row + i] = (byte >> (i * Bits)) & ((1U << Bits) - 1);
+                     const std::uint64_t packed = load_word<std::uint8_t>(from + row / per_byte);
+                     for (std::size_t i = 0; i < count; ++i) to[row + i] = (packed >> (i * Bits)) & ((1U << Bits) - 1);
                    };
                    std::size_t row = 0;
                    for (; rows - row >= per_byte; row += per_byte) spread(row, per_byte);
@@ -96,8 +96,8 @@ inline void append_column(std::string& section, std::span<const std::uint64_t> v
       if constexpr (Bits >= 8) {
         store_word(to + i * (Bits / 8), static_cast<word_of<Bits>>(values[i]));
       } else {
-        char& byte = to[i * Bits / 8];
-        byte = static_cast<char>(static_cast<unsigned char>(byte) | (values[i] << (i * Bits % 8)));
+        char& cell = to[i * Bits / 8];
+        cell = static_cast<char>(static_cast<unsigned char>(cell) | (values[i] << (i * Bits % 8)));
       }
     }
   });
