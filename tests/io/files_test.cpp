@@ -82,7 +82,8 @@ TEST_CASE("folders: a walk survives link loops and sees each file once") {
   CHECK(all_files(folder) == std::vector{inner});
   CHECK(all_files(folder, {.follow_links = true}) == std::vector{inner, folder / "out/other"});
   CHECK(all_files(folder, {.recursive = false}).empty());
-  check_fails(detail::find_files(folder / "absent", {}), error_code::io, "cannot list");
+  check_fails(detail::find_files(folder / "absent", [](std::string_view) { return true; }), error_code::io,
+              "cannot list");
 }
 #endif
 
