@@ -171,9 +171,11 @@ TEST_CASE("html: clang's data names operands and outcomes, and marks the code th
   const auto run = shell(folder, R"(clang-22 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc a.c -o a &&
     ./a && covkit report a default.profraw --root . -o h/ && cat h/index_files/a_c-*)");
   for (const std::string_view part :
-       {"✗ “n &gt; 1”: never true, false 1 time", "✗ “v[1]”: never evaluated", "<mark>v[1]</mark> ? <mark>1</mark> : 2",
-        "✗ MC/DC “n &gt; 1”: not shown to decide the outcome", "“case 1”: taken 1 time", "✗ “case 2”: never taken",
-        "✗ The switch on “n”, to a case or past all: ", "✓ “0”: false 1 time\""}) {
+       {"&cross; &ldquo;n &gt; 1&rdquo;: never true, false 1 time", "&cross; &ldquo;v[1]&rdquo;: never evaluated",
+        "<mark>v[1]</mark> ? <mark>1</mark> : 2",
+        "&cross; MC/DC &ldquo;n &gt; 1&rdquo;: not shown to decide the outcome", "&ldquo;case 1&rdquo;: taken 1 time",
+        "&cross; &ldquo;case 2&rdquo;: never taken",
+        "&cross; The switch on &ldquo;n&rdquo;, to a case or past all: ", "&check; &ldquo;0&rdquo;: false 1 time\""}) {
     check_contains(run.out, part);
   }
 }

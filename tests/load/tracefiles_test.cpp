@@ -52,7 +52,7 @@ TEST_CASE("load: the bytes do not depend on the threads, and errors in a cut-up 
   std::string text;
   while (text.size() < 2'300'000) text += part + '#' + std::string(100'000, ' ') + "\nSF:x\nDA:1,1\nend_of_record\n";
   const std::string path = folder.write("large.info", text);
-  CHECK(detail::cut_tracefile(text, 4, 1).size() == 2);
+  CHECK(detail::cut_tracefile(text, 4, 1).size() == 4);
   CHECK(to_tracefile(must(load({path}, {.threads = 3}))) == to_tracefile(parse_tracefile(text)));
   const auto line = std::count(text.begin(), text.end(), '\n') + 2;
   check_fails(load({folder.write("bad.info", text + "SF:y\nDA:1,x\n")}, {.threads = 2}), error_code::malformed,
