@@ -46,6 +46,18 @@ TEST_CASE("load: each rough case gives its stated result, warning or error") {
   }
 }
 
+TEST_CASE("tracefile: threads write the bytes that one writes, with a file too large for a block among small ones") {
+  std::string text;
+  for (int file = 0; file < 30; ++file) {
+    text += detail::concat("SF:", file, ".c\n");
+    for (int line = 1; line < (file == 9 ? 40'000 : 2'000); ++line)
+      text += detail::concat("DA:", line, ',', file, '\n');
+    text += "end_of_record\n";
+  }
+  const coverage data = parse_tracefile(text);
+  CHECK(to_tracefile(data, {.threads = 3}) == to_tracefile(data));
+}
+
 TEST_CASE("load: the bytes do not depend on the threads, and errors in a cut-up file have their true line") {
   const scratch_folder folder;
   const std::string part = tracefile_maker(3).next();
