@@ -7,9 +7,11 @@
 #include <string_view>
 #include <vector>
 
+// Released programs rely on some of these, though this file does not need them.
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/algorithm/filter.hpp>
 #include <covkit/algorithm/markers.hpp>
+#include <covkit/format/lcov/reader.hpp>
 #include <covkit/io/text_file.hpp>
 #include <covkit/load/callgrind.hpp>
 #include <covkit/load/cobertura.hpp>

@@ -755,6 +755,15 @@ function markRow(row) {
   row?.classList.add("current");
 }
 
+/** Firefox drops a scroll to a row that it has not laid out before the page is first drawn, so this looks again. */
+function reveal(row, tries = 3) {
+  row.scrollIntoView();
+  const reached = scrollY;
+  requestAnimationFrame(() => {
+    if (tries && row === currentRow && scrollY === reached && !isInView(row)) reveal(row, tries - 1);
+  });
+}
+
 function goTo(option, position) {
   const row = stopsByKind.get(option.value)[position];
   if (!row) return say("None here");
@@ -763,7 +772,7 @@ function goTo(option, position) {
   if (openedByStep) showDetails(row, true);
   markRow(row);
   setFragment(row.id);
-  row.scrollIntoView();
+  reveal(row);
   row.tabIndex = -1;
   row.focus({ preventScroll: true });
   const [, label, total] = option.text.match(/^(.*) \((.*)\)$/);
@@ -801,7 +810,8 @@ async function followAddress() {
   await finishBlock();
   markRow(byId(id)?.matches(".chunk > *") ? byId(id) : null);
   // The browser would wait for the end of the page. After Back or a reload it has a position of its own to restore.
-  if (!isPageRead() && performance.getEntriesByType("navigation")[0]?.type === "navigate") currentRow?.scrollIntoView();
+  const isFresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  if (currentRow && isFresh && !isPageRead()) reveal(currentRow);
 }
 
 /** Adds a kind of place, whose rows get their class as they arrive. It is the chosen one unless it has no rows. */
