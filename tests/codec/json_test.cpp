@@ -31,8 +31,9 @@ TEST_CASE("json: a row of numbers is checked wherever it meets the end of a word
   const std::string padding(16, ' ');
   for (std::string row = "[7"; row.size() < 20; row += row.size() % 3 == 0 ? ",1" : "2") {
     CAPTURE(row);
-    for (const char* good : {"]", ",0]", ".5]", " ]", ",[1]]"}) must(skipped(row + good + padding));
-    for (const char* bad : {",]", ",,1]", "}", ":1]", "/]", "\xb1]"}) CHECK_FALSE(skipped(row + bad + padding + "]"));
+    for (const char* good : {"]", ",0]", ".5]", " ]", ",[1]]"}) must(skipped(detail::concat(row, good, padding)));
+    for (const char* bad : {",]", ",,1]", "}", ":1]", "/]", "\xb1]"})
+      CHECK_FALSE(skipped(detail::concat(row, bad, padding, "]")));
   }
   must(skipped("[[],[1],[2,3],[null],[4]]" + padding));
   CHECK_FALSE(skipped(R"({"a":[1],[2]})" + padding));

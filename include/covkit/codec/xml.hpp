@@ -42,7 +42,7 @@ class xml_parser {
         literal_ = false;
         if (!open_.empty()) return xml_event::text;
         if (!trim(text_).empty()) return unexpected("an element", trim(text_));
-      } else if (rest_.size() > 1 && is_letter(rest_[1])) {
+      } else if (rest_.size() > 1 && is_letter(rest_[1])) {  // NOLINT(bugprone-branch-clone): most tags, so first
         return read_start_tag();
       } else if (take_exactly(rest_, "</")) {
         return read_end_tag();

@@ -77,7 +77,8 @@ inline result<void> read_stretch(load_task& task, const stretch& part) {
       task.reached(released, part.text.size());
     }
     // Taking a section is the only way to get the reader to return.
-    if ((source = task.place(recorded)) == nullptr) return task.options().stop.stop_requested();
+    source = task.place(recorded);
+    if (source == nullptr) return task.options().stop.stop_requested();
     start = sections.offset();
     return !source->idle.is_start_of(part.text.substr(start), given_name.empty() ? sections.test_name() : given_name);
   };
