@@ -755,13 +755,13 @@ function markRow(row) {
   row?.classList.add("current");
 }
 
-/** Firefox drops a scroll to a row that it has not laid out before the page is first drawn, so this looks again. */
-function reveal(row, tries = 3) {
+/** Before it has drawn the page, Firefox does not scroll to a row that it has skipped. */
+function reveal(row) {
   row.scrollIntoView();
-  const reached = scrollY;
-  requestAnimationFrame(() => {
-    if (tries && row === currentRow && scrollY === reached && !isInView(row)) reveal(row, tries - 1);
-  });
+  if (isInView(row)) return;
+  const around = [row.parentNode.parentNode, row.parentNode];
+  for (const node of around) node.style.contentVisibility = "visible";
+  row.scrollIntoView();
 }
 
 function goTo(option, position) {
