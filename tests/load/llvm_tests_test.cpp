@@ -101,4 +101,22 @@ TEST_CASE("per test: each line and region has the tests that ran it, where insta
   }
 }
 
+TEST_CASE("per test: runs that are too large to keep until the end are solved in turns") {
+  const std::string binary = program_of({{"f", {1, 5, 6}}});
+  std::vector<std::string> profiles(5);
+  std::vector<input> inputs{{.name = "app", .bytes = binary}};
+  for (std::size_t i = 0; i < profiles.size(); ++i) {
+    numbers counters(std::size_t{3} << 18);
+    counters[0] = counters[1 + i % 2] = i + 1;
+    profiles[i] = raw("A", {{counters}});
+    inputs.push_back({.name = concat(i), .bytes = profiles[i], .test_name = concat(i)});
+  }
+  const coverage all = must(load(inputs, {.index_tests = true}));
+  const file_view& file = all.files()[0];
+  REQUIRE(file.regions.size() == 3);
+  CHECK(tests_at(file, point_kind::regions, 0) == test_names{"0", "1", "2", "3", "4"});
+  CHECK(tests_at(file, point_kind::regions, 1) == test_names{"0", "2", "4"});
+  CHECK(tests_at(file, point_kind::regions, 2) == test_names{"1", "3"});
+}
+
 }  // namespace load_llvm_tests_test
