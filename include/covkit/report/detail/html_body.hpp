@@ -5,7 +5,6 @@
 #include <atomic>
 #include <functional>
 #include <mutex>
-#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include <covkit/core/detail/parallel.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/report/detail/html_assets.hpp>
 #include <covkit/report/detail/html_changes.hpp>
 #include <covkit/report/detail/html_index.hpp>
@@ -37,7 +37,9 @@ class html_writer {
     COVKIT_TRY(put_asset("covkit.js", html_script));
     const crew workers = crew(options_.threads, options_.executor).at_most(data_.files().size());
     std::vector<std::string> pages(workers.threads);  // Each keeps its memory from one file to the next.
-    const std::vector<std::size_t> order = largest_first();
+    // So no thread is left with a long page at the end, and the memory of the first serves for the others.
+    const std::vector<std::size_t> order =
+        largest_first(data_.files().size(), [this](std::size_t file) { return page_size(data_.files()[file].now); });
     parallel_for(order.size(), workers,
                  [&](std::size_t turn, std::size_t worker) { put_source_page(order[turn], pages[worker]); });
     COVKIT_TRY(failure_);
@@ -66,16 +68,6 @@ class html_writer {
   /// A guess at the bytes of a file's page.
   static std::size_t page_size(const file_view& file) noexcept {
     return 300 * file.lines.size() + 40 * file.branches.size() + 300 * file.functions.size();
-  }
-
-  /// So no thread is left with a long page at the end, and the memory of the first serves for the others.
-  std::vector<std::size_t> largest_first() const {
-    std::vector<std::size_t> order(data_.files().size());
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [files = data_.files()](std::size_t a, std::size_t b) {
-      return std::pair(page_size(files[b].now), a) < std::pair(page_size(files[a].now), b);
-    });
-    return order;
   }
 
   result<void> put_asset(std::string_view name, std::span<const std::string_view> parts) const {
