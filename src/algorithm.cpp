@@ -6,3 +6,4 @@
 #include <covkit/algorithm/detail/noise_body.hpp>
 #include <covkit/algorithm/detail/points_body.hpp>
 #include <covkit/algorithm/detail/sets_body.hpp>
+#include <covkit/algorithm/detail/test_index_body.hpp>

@@ -4,6 +4,7 @@
 #include <covkit/algorithm/changed_file.hpp>
 #include <covkit/algorithm/checksums.hpp>
 #include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/algorithm/component.hpp>
 #include <covkit/algorithm/demangle.hpp>
 #include <covkit/algorithm/diff.hpp>
@@ -20,6 +21,7 @@
 #include <covkit/algorithm/points.hpp>
 #include <covkit/algorithm/sets.hpp>
 #include <covkit/algorithm/summary.hpp>
+#include <covkit/algorithm/test_index.hpp>
 #include <covkit/calls/baseline.hpp>
 #include <covkit/calls/caveats.hpp>
 #include <covkit/calls/coverage.hpp>

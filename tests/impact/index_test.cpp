@@ -4,11 +4,13 @@
 #include <string>
 #include <vector>
 
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/algorithm/demangle.hpp>
+#include <covkit/algorithm/test_index.hpp>
 #include <covkit/format/snapshot/reader.hpp>
 #include <covkit/impact/suite.hpp>
 #include <covkit/impact/tests.hpp>
-#include <covkit/model/detail/point_filter.hpp>
+#include <covkit/model/detail/coverage_subset.hpp>
 
 #include "support/coverage.hpp"
 #include "support/snapshots.hpp"
@@ -40,6 +42,21 @@ std::set<std::size_t> hits_of(const coverage& run) {
     });
   }
   return hits;
+}
+
+TEST_CASE("index: a comparison of one coverage sums test names, and keeps an index that the coverage has") {
+  const coverage named = parse_tracefile(
+      "TN:a\nSF:x.c\nDA:1,2\nDA:2,0\nend_of_record\n"
+      "TN:b\nSF:./y/../x.c\nDA:1,3\nDA:2,1\nend_of_record\n");
+  const comparison summed(named);
+  const comparison indexed(index_tests(named));
+  for (const comparison& each : {summed, indexed}) {
+    REQUIRE(each.files().size() == 1);
+    CHECK(each.files()[0].now.lines.counts[0] == 5);
+  }
+  CHECK(summed.tests().empty());
+  CHECK(tests_of(indexed.files()[0].now, point_kind::lines, 0).names() == std::vector<std::string_view>{"a", "b"});
+  CHECK(tests_of(indexed.files()[0].now, point_kind::lines, 1).names() == std::vector<std::string_view>{"b"});
 }
 
 TEST_CASE("index: each test has the points that its own run has, of every kind, and the counts are the sum") {

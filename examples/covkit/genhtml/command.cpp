@@ -4,6 +4,7 @@
 
 #include <covkit/algorithm/gate.hpp>
 #include <covkit/algorithm/sets.hpp>
+#include <covkit/algorithm/test_index.hpp>
 #include <covkit/core/detail/text.hpp>
 #include <covkit/format/unified_diff/reader.hpp>
 #include <covkit/io/text_file.hpp>
@@ -64,7 +65,7 @@ covkit::result<covkit::findings> examine_tracefiles(const request& call) {
   COVKIT_ASSIGN(const covkit::findings now, covkit::examine(files, change, load));
   COVKIT_ASSIGN(const covkit::findings before, covkit::examine(baselines, change, load));
   COVKIT_ASSIGN(const covkit::coverage rest, covkit::subtract_counts(now.data, before.data));
-  return covkit::findings{rest, covkit::comparison(rest, change.root)};
+  return covkit::findings{rest, covkit::comparison(covkit::index_tests(rest), change.root)};
 }
 
 covkit::result<int> write_report(const request& call) {

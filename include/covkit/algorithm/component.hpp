@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +20,18 @@ struct component {
   std::vector<std::string> exclude = {};
 };
 
+class point_kind_set {
+ public:
+  constexpr void insert(point_kind kind) noexcept { bits_ |= bit_of(kind); }
+  constexpr bool contains(point_kind kind) const noexcept { return (bits_ & bit_of(kind)) != 0; }
+  constexpr bool empty() const noexcept { return bits_ == 0; }
+
+ private:
+  static constexpr unsigned bit_of(point_kind kind) noexcept { return 1U << static_cast<unsigned>(kind); }
+
+  unsigned bits_ = 0;
+};
+
 struct compared_component {
   std::string name = {};
   /// Positions in comparison::files().
@@ -31,7 +42,7 @@ struct compared_component {
   /// Of all its files in the base.
   totals base_totals = {};
   /// The kinds of point that its files have, changed or not. Empty if no measured file belongs to it.
-  std::set<point_kind> kinds = {};
+  point_kind_set kinds = {};
 };
 
 }  // namespace covkit

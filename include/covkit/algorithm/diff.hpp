@@ -9,11 +9,14 @@
 #include <vector>
 
 #include <covkit/algorithm/detail/adaptors.hpp>
-#include <covkit/algorithm/merge.hpp>
 #include <covkit/core/diagnostics.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/model/coverage.hpp>
 #include <covkit/model/patch.hpp>
+
+#ifndef COVKIT_LEAN_INCLUDES
+#include <covkit/algorithm/merge.hpp>  // Released from here.
+#endif
 
 namespace covkit {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 
 namespace covkit {
 

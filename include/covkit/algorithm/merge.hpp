@@ -90,10 +90,6 @@ COVKIT_API coverage with_test_name(const coverage& data, std::string_view name, 
 /// One record per source file: the sum over its test names. The per-test index is left out too.
 COVKIT_API coverage forget_test_names(const coverage& data);
 
-/// One record per source file, with a per-test index that has the test names of the records as well as the tests that
-/// it had before. What ran under no name ran outside any test.
-COVKIT_API coverage index_tests(const coverage& data);
-
 namespace detail {
 
 struct merger_access {

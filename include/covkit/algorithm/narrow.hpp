@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <covkit/model/coverage.hpp>
-#include <covkit/model/detail/point_filter.hpp>
+#include <covkit/model/detail/coverage_subset.hpp>
 
 namespace covkit {
 

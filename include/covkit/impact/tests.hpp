@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <covkit/algorithm/diff.hpp>
+#include <covkit/algorithm/test_index.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/impact/selection.hpp>
 #include <covkit/model/coverage.hpp>

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <covkit/algorithm/compare.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/algorithm/findings.hpp>
 #include <covkit/load/options.hpp>

@@ -16,6 +16,12 @@
 #include <covkit/io/input_file.hpp>
 #include <covkit/model/source_path.hpp>
 
+#ifndef COVKIT_LEAN_INCLUDES
+// Released from here.
+#include <covkit/algorithm/filter.hpp>
+#include <covkit/algorithm/markers.hpp>
+#endif
+
 namespace covkit {
 
 /// Which objects of a GCC-style build count.

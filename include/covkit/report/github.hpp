@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/algorithm/gate.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/algorithm/gate.hpp>
 #include <covkit/core/executor.hpp>
 #include <covkit/core/linkage.hpp>

@@ -3,7 +3,7 @@
 // Counts are integers with all their 64 bits. Only a failed write fails.
 #pragma once
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>
 

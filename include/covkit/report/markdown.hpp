@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/algorithm/gate.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>

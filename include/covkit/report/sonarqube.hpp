@@ -4,7 +4,7 @@
 // left out, since SonarQube would call it fully covered. Only a failed write fails.
 #pragma once
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>
 

@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>
 #include <covkit/report/options.hpp>

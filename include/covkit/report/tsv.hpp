@@ -4,7 +4,7 @@
 // and for a start that a spreadsheet would act on. Only a failed write fails.
 #pragma once
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/core/linkage.hpp>
 #include <covkit/core/output.hpp>
 #include <covkit/report/options.hpp>

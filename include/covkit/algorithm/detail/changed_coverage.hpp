@@ -3,13 +3,14 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
+#include <covkit/algorithm/detail/merged_files.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
-#include <covkit/algorithm/merge.hpp>
 #include <covkit/model/detail/point_filter.hpp>
 #include <covkit/model/patch.hpp>
 
@@ -25,13 +26,15 @@ inline bool adds_line(const file_patch& file, std::uint32_t line) noexcept {
 /// Follows one pass over the files of a coverage. The scope must outlive it.
 class changed_points {
  public:
-  explicit changed_points(patch_scope& scope) noexcept : scope_(&scope) {}
+  explicit changed_points(patch_scope& scope) : scope_(&scope), spellings_(scope.size()) {}
 
   /// Nothing if the change does not touch the file. Two tools may name one file in two ways, so this gives the first.
   std::optional<std::string_view> visit(std::string_view path) {
     change_ = scope_->visit(path);
     if (change_ == nullptr) return std::nullopt;
-    return spellings_.try_emplace(change_, path).first->second;
+    std::string& first = spellings_[scope_->position_of(*change_)];
+    if (first.empty()) first = path;
+    return first;
   }
 
   /// For the file that was visited last. The view is valid until the next call.
@@ -50,21 +53,21 @@ class changed_points {
  private:
   patch_scope* scope_;
   const file_patch* change_ = nullptr;
-  std::map<const file_patch*, std::string> spellings_;
+  std::vector<std::string> spellings_;
   columns kept_;
 };
 
 inline result<coverage> changed_coverage(const coverage& data, patch_scope& scope, const warning_handler& on_warning) {
-  merger changed(on_warning);
+  merged_files changed;
   changed_points points(scope);
   for (file_view file : data.files()) {
     const std::optional<std::string_view> path = points.visit(file.path);
     if (!path) continue;
     file.path = *path;
-    COVKIT_TRY(changed.put(points.narrow(file)));
+    COVKIT_TRY(changed.put(points.narrow(file), on_warning));
   }
   COVKIT_TRY(points.finish(on_warning));
-  return changed.take();
+  return std::move(changed).take({}, on_warning);
 }
 
 }  // namespace covkit::detail

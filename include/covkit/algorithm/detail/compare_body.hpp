@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -12,11 +13,13 @@
 #include <vector>
 
 #include <covkit/algorithm/compare.hpp>
-#include <covkit/algorithm/detail/categorize.hpp>
+#include <covkit/algorithm/detail/base_pairing.hpp>
 #include <covkit/algorithm/detail/change_account.hpp>
 #include <covkit/algorithm/detail/component_tally.hpp>
+#include <covkit/algorithm/detail/file_comparison.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/algorithm/merge.hpp>
+#include <covkit/algorithm/test_index.hpp>
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
@@ -43,26 +46,23 @@ inline std::vector<lost_lines> former_tests_of(const compared_file& file, const 
   return found;
 }
 
-inline compared_file compare_file(const file_view& now, const file_view& base, const file_patch& change,
-                                  std::string_view root) {
-  compared_file file{now, shown_name(root, now.path), base.path.empty() ? "" : shown_name(root, base.path),
-                     change.edits};
-  for_each_kind(
-      [&](auto kind) { kind.of(file) = categorize(kind.of(now), kind.of(base), change, kind.of(file.counts)); });
-  file.counts.instances = std::exchange(file.counts.functions, {});
-  const written_functions& written = file.written = group_functions(now.functions);
-  categorize(written.view(), group_functions_like(base.functions, now.functions, written).view(), change,
-             file.counts.functions);
-  if (now.executed_only) file.counts = {};
-  file.former_tests = former_tests_of(file, base, change);
-  return file;
-}
-
 struct file_pair {
   const file_view* now;
   file_view base;
   const file_patch* change;
 };
+
+inline void set_against_base(compared_file& file, std::vector<category>& written, const file_pair& pair,
+                             std::string_view root) {
+  const file_view& base = pair.base;
+  if (!base.path.empty()) file.base_name = shown_name(root, base.path);
+  for_each_kind([&](auto kind) {
+    pair_points(kind.of(file.now), kind.of(base), *pair.change, kind.of(file), counts_of_records(kind, file));
+  });
+  const written_functions before = group_functions_like(base.functions, file.now.functions, file.written);
+  pair_points(file.written.view(), before.view(), *pair.change, written, file.counts.functions);
+  file.former_tests = former_tests_of(file, base, *pair.change);
+}
 
 inline std::vector<compared_file> compare_files(std::span<const file_pair> pairs, const compare_options& options) {
   // Grouping functions is most of the work.
@@ -72,23 +72,11 @@ inline std::vector<compared_file> compare_files(std::span<const file_pair> pairs
   const crew workers = crew(options.threads, options.executor).at_most(pairs.size());
   parallel_for(pairs.size(), workers, [&](std::size_t turn, std::size_t) {
     const file_pair& pair = pairs[order[turn]];
-    files[order[turn]] = compare_file(*pair.now, pair.base, *pair.change, options.root);
+    files[order[turn]] = compare_file(*pair.now, *pair.change, options.root, [&](compared_file& file, auto& written) {
+      set_against_base(file, written, pair, options.root);
+    });
   });
   return files;
-}
-
-/// One record per source file, also where two tools spell its path in two ways.
-inline result<coverage> one_record_each(const coverage& data, std::string_view root) {
-  std::map<std::string, std::string_view> spellings;
-  for (const file_view& file : data.files()) spellings.emplace(comparable_path(root, file.path), file.path);
-  coverage indexed = index_tests(data);
-  if (spellings.size() == indexed.files().size()) return indexed;
-  merger sum;
-  for (file_view file : indexed.files()) {
-    file.path = spellings.at(comparable_path(root, file.path));
-    COVKIT_TRY(sum.put(file));
-  }
-  return sum.take();
 }
 
 inline result<void> check_same_source(const file_view& now, const file_view& base) {
@@ -169,75 +157,58 @@ inline void explain_pairing(const patch_scope& scope, std::span<const changed_fi
 
 }  // namespace detail::differential
 
-COVKIT_API comparison::comparison() = default;
-COVKIT_API comparison::comparison(const comparison&) = default;
-COVKIT_API comparison::comparison(comparison&&) noexcept = default;
-COVKIT_API comparison& comparison::operator=(const comparison&) = default;
-COVKIT_API comparison& comparison::operator=(comparison&&) noexcept = default;
-COVKIT_API comparison::~comparison() = default;
-
-COVKIT_API comparison::comparison(const coverage& data, std::string root) : root_(std::move(root)) {
-  // Two spellings whose checksums conflict are not one file after all, so they keep a row each.
-  const result<coverage> united = detail::differential::one_record_each(data, root_);
-  now_ = united ? *united : index_tests(data);
-  for (const file_view& file : now_.files()) add(detail::differential::compare_file(file, {}, {}, root_));
-  for (const file_view& file : now_.files()) detail::note_kinds(file, kinds_);
-}
-
-COVKIT_API void comparison::add(compared_file file) {
-  counts_ += file.counts;
-  files_.push_back(std::move(file));
-}
-
 COVKIT_API result<comparison> compare(const coverage& now, const compare_options& options) {
   namespace differential = detail::differential;
-  comparison compared;
-  compared.root_ = options.root;
-  compared.has_base_ = options.base.has_value();
-  compared.has_patch_ = options.patch.has_value();
-  COVKIT_ASSIGN(compared.now_, differential::one_record_each(now, options.root));
-  COVKIT_ASSIGN(const coverage base, differential::one_record_each(options.base.value_or(coverage()), options.root));
+  const auto made = std::make_shared<detail::comparison_data>();
+  detail::comparison_data& compared = *made;
+  compared.root = options.root;
+  compared.has_base = options.base.has_value();
+  compared.has_patch = options.patch.has_value();
+  COVKIT_ASSIGN(compared.now, differential::one_record_each(index_tests(now), options.root));
+  COVKIT_ASSIGN(const coverage base,
+                differential::one_record_each(index_tests(options.base.value_or(coverage())), options.root));
 
-  for (const file_view& file : compared.now_.files()) detail::note_kinds(file, compared.kinds_);
+  for (const file_view& file : compared.now.files()) detail::note_kinds(file, compared.kinds);
   detail::component_tally components(options);
-  components.add_measured(compared.now_);
+  components.add_measured(compared.now);
 
   const patch no_patch;
   const patch& change = options.patch ? *options.patch : no_patch;
   const file_patch untouched;
   detail::patch_scope scope(change, options.root);
   if (options.patch) {
-    COVKIT_ASSIGN(compared.changed_files_, differential::account_for(compared.now_, options));
+    COVKIT_ASSIGN(compared.changed_files, differential::account_for(compared.now, options));
     for (const std::string& path : options.covered_paths) scope.visit(path);
   }
   if (options.changed_points_only) {
     if (!options.patch || options.base)
       return error{error_code::argument, "changed_points_only needs a patch, and no base"};
-    COVKIT_ASSIGN(compared.now_, detail::changed_coverage(compared.now_, scope, {}));
+    COVKIT_ASSIGN(compared.now, detail::changed_coverage(compared.now, scope, {}));
   }
   for (const file_view& file : base.files()) {
     const totals figures = summarize(file);
-    compared.base_totals_ += figures;
+    compared.base_totals += figures;
     components.add_base(file.path, figures);
-    if (file.tests != nullptr) compared.base_tests_ = file.tests->table;
+    if (file.tests != nullptr) compared.base_tests = file.tests->table;
   }
   differential::base_files bases(base, options.root);
   std::vector<differential::file_pair> pairs;
-  for (const file_view& file : compared.now_.files()) {
+  for (const file_view& file : compared.now.files()) {
     const file_patch* const edited = scope.visit(file.path);
     const std::string_view old_path = edited ? std::string_view(edited->old_path) : file.path;
     const file_view before = old_path.empty() || file.executed_only ? file_view{} : bases.take(old_path);
     if (!options.patch) COVKIT_TRY(differential::check_same_source(file, before));
     pairs.push_back({&file, before, edited ? edited : &untouched});
   }
-  for (compared_file& file : differential::compare_files(pairs, options)) compared.add(std::move(file));
+  compared.files = differential::compare_files(pairs, options);
+  for (const compared_file& file : compared.files) compared.counts += file.counts;
   for (const file_patch& file : change.files) {
     if (file.new_path.empty()) bases.take(file.old_path);
   }
-  compared.components_ = components.finish(compared.files_, compared.changed_files_);
-  differential::explain_pairing(scope, compared.changed_files_, options.on_warning);
-  if (options.base) bases.explain(compared.files(), options.on_warning);
-  return compared;
+  compared.components = components.finish(compared.files, compared.changed_files);
+  differential::explain_pairing(scope, compared.changed_files, options.on_warning);
+  if (options.base) bases.explain(compared.files, options.on_warning);
+  return comparison(made);
 }
 
 }  // namespace covkit

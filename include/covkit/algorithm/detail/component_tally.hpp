@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,16 +9,11 @@
 #include <vector>
 
 #include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/detail/file_comparison.hpp>
 #include <covkit/algorithm/detail/path_patterns.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
 
 namespace covkit::detail {
-
-inline void note_kinds(const file_view& file, std::set<point_kind>& kinds) {
-  for_each_kind([&](auto kind) {
-    if (kind.of(file).size() != 0) kinds.insert(kind.id);
-  });
-}
 
 class component_tally {
  public:

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <string_view>
 
 #include <covkit/algorithm/detail/changed_coverage.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
 #include <covkit/algorithm/diff.hpp>
-#include <covkit/algorithm/merge.hpp>
 #include <covkit/model/detail/point_filter.hpp>
 
 namespace covkit {

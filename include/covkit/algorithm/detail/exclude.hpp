@@ -11,7 +11,7 @@
 
 #include <covkit/algorithm/detail/exclusions.hpp>
 #include <covkit/algorithm/marker_options.hpp>
-#include <covkit/model/detail/point_filter.hpp>
+#include <covkit/model/detail/coverage_subset.hpp>
 
 namespace covkit::detail {
 

@@ -17,7 +17,7 @@
 #include <covkit/algorithm/detail/noise_rule.hpp>
 #include <covkit/algorithm/lcov_filters.hpp>
 #include <covkit/algorithm/merge.hpp>
-#include <covkit/model/detail/point_filter.hpp>
+#include <covkit/model/detail/coverage_subset.hpp>
 
 namespace covkit {
 namespace detail {

@@ -12,7 +12,7 @@
 #include <covkit/algorithm/detail/exclusions.hpp>
 #include <covkit/algorithm/markers.hpp>
 #include <covkit/model/coverage.hpp>
-#include <covkit/model/detail/point_filter.hpp>
+#include <covkit/model/detail/coverage_subset.hpp>
 
 namespace covkit {
 

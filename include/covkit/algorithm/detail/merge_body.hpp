@@ -2,22 +2,38 @@
 #pragma once
 
 #include <algorithm>
-#include <unordered_map>
+#include <memory>
 #include <utility>
 #include <vector>
 
 #include <covkit/algorithm/detail/merged_files.hpp>
-#include <covkit/algorithm/detail/merged_tests.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/warning_log.hpp>
-#include <covkit/model/detail/shared_tests.hpp>
 
 namespace covkit {
+namespace detail {
+
+/// It shares the points of `data`.
+inline coverage without_tests(const coverage& data) {
+  if (!coverage_access::roster(data)) return data;
+  struct storage : coverage_records {
+    coverage points;
+  };
+  const auto made = std::make_shared<storage>();
+  made->points = data;
+  for (file_view file : data.files()) {
+    file.tests = nullptr;
+    made->files.push_back(file);
+  }
+  return coverage(made);
+}
+
+}  // namespace detail
 
 COVKIT_API void merger::disposer::operator()(detail::merged_files* files) const noexcept { delete files; }
 
 COVKIT_API detail::merged_files& merger::files() {
-  if (!files_) files_.reset(new detail::merged_files(detail::merged_tests::make));
+  if (!files_) files_.reset(new detail::merged_files);
   return *files_;
 }
 
@@ -56,9 +72,9 @@ COVKIT_API result<coverage> detail::merger_access::take_all(std::span<merger* co
   }
   const auto emptied = [](merger& part) {
     const auto files = std::move(part.files_);
-    return files ? std::move(*files) : merged_files(merged_tests::make);
+    return files ? std::move(*files) : merged_files();
   };
-  merged_files second = parts.size() == 1 ? merged_files(merged_tests::make) : emptied(*parts[gap]);
+  merged_files second = parts.size() == 1 ? merged_files() : emptied(*parts[gap]);
   return emptied(*parts[0]).take_with(std::move(second), workers, parts[0]->on_warning_);
 }
 
@@ -94,23 +110,5 @@ COVKIT_API coverage with_test_name(const coverage& data, std::string_view name, 
 }
 
 COVKIT_API coverage forget_test_names(const coverage& data) { return with_test_name(data, {}); }
-
-COVKIT_API coverage index_tests(const coverage& data) {
-  const auto files = data.files();
-  if (std::all_of(files.begin(), files.end(), [](const file_view& file) { return file.test_name.empty(); }))
-    return data;
-  detail::merged_files sum(detail::merged_tests::make);
-  sum.add_tests(detail::coverage_access::roster(data));
-  std::unordered_map<std::string_view, detail::tested_points> tests;
-  for (file_view file : files) {
-    if (const std::string_view name = std::exchange(file.test_name, {}); !name.empty()) {
-      const auto [at, fresh] = tests.try_emplace(name);
-      if (fresh) at->second = detail::all_of_one_test(name);
-      file.tests = &at->second;
-    }
-    static_cast<void>(sum.put(file, {}));  // The records of one coverage agree on revisions.
-  }
-  return std::move(sum).take({}, {});
-}
 
 }  // namespace covkit

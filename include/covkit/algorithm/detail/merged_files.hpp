@@ -8,18 +8,17 @@
 #include <vector>
 
 #include <covkit/algorithm/detail/merged_file.hpp>
-#include <covkit/algorithm/detail/merged_index.hpp>
 #include <covkit/algorithm/detail/revision_register.hpp>
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/model/detail/coverage_storage.hpp>
 #include <covkit/model/detail/function_order.hpp>
+#include <covkit/model/detail/merged_index.hpp>
 
 namespace covkit::detail {
 
 class merged_files {
  public:
-  /// Without `make_index`, no record may have a per-test index.
-  explicit merged_files(index_maker make_index) noexcept : make_index_(make_index) {}
+  bool empty() const noexcept { return files_.empty(); }
 
   /// Whether the record is of the revision that the sum has.
   result<void> check(const file_view& file) const { return revisions_.compare(file); }
@@ -45,7 +44,7 @@ class merged_files {
   /// Also those that ran nothing.
   void add_tests(const shared_roster& tests) {
     if (!tests) return;
-    if (!tests_) tests_ = make_index_();
+    if (!tests_) tests_ = tests->make_index();
     tests_->add_tests(tests);
   }
 
@@ -57,7 +56,7 @@ class merged_files {
 
   /// With text of its own.
   merged_files copy() const {
-    merged_files twin(make_index_);
+    merged_files twin;
     static_cast<void>(twin.put_sums(files_, tests_.get(), {}));  // These agree on revisions.
     return twin;
   }
@@ -147,7 +146,6 @@ class merged_files {
   hash_index index_;
   text_pool text_;
   revision_register revisions_;
-  index_maker make_index_;
   std::unique_ptr<merged_index> tests_;
 };
 

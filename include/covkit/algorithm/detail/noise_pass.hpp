@@ -15,7 +15,7 @@
 #include <covkit/algorithm/detail/noise_rule.hpp>
 #include <covkit/algorithm/merge.hpp>
 #include <covkit/core/detail/parallel.hpp>
-#include <covkit/model/detail/point_filter.hpp>
+#include <covkit/model/detail/coverage_subset.hpp>
 
 namespace covkit::detail {
 

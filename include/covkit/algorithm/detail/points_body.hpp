@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include <covkit/algorithm/points.hpp>
-#include <covkit/model/detail/point_filter.hpp>
+#include <covkit/model/detail/coverage_subset.hpp>
 
 namespace covkit {
 

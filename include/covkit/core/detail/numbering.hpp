@@ -42,4 +42,26 @@ class numbering {
   hash_index index_;
 };
 
+/// Where each text first stands in an array of the caller's. The texts stay borrowed.
+class first_positions {
+ public:
+  /// Gives the text's first position.
+  std::size_t add(std::string_view text, std::size_t position) {
+    const std::size_t number = texts_.find_or_add(text);
+    if (number == positions_.size()) positions_.push_back(position);
+    return positions_[number];
+  }
+
+  std::optional<std::size_t> find(std::string_view text) const {
+    const std::optional<std::size_t> number = texts_.find(text);
+    return number ? std::optional(positions_[*number]) : std::nullopt;
+  }
+
+  bool empty() const noexcept { return positions_.empty(); }
+
+ private:
+  numbering<std::string_view> texts_;
+  std::vector<std::size_t> positions_;
+};
+
 }  // namespace covkit::detail

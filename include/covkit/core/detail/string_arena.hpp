@@ -27,8 +27,8 @@ class string_arena {
   /// Takes over the other's strings, whose views stay valid.
   void adopt(string_arena&& other) {
     if (blocks_.empty()) used_ = capacity_ = 0;
-    blocks_.insert(blocks_.begin(), std::make_move_iterator(other.blocks_.begin()),
-                   std::make_move_iterator(other.blocks_.end()));
+    blocks_.swap(other.blocks_);  // The block that has room stays the last.
+    for (std::unique_ptr<char[]>& block : other.blocks_) blocks_.push_back(std::move(block));
     other.blocks_.clear();
   }
 

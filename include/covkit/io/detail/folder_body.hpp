@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/io/detail/folder.hpp>
 #include <covkit/io/detail/system.hpp>
 
@@ -76,7 +78,7 @@ COVKIT_API result<std::vector<std::string>> list_folder(const std::string& folde
     found.push_back(path_text(at->path()));
   }
   if (cause) return io_error(folder, "list the folder", cause);
-  std::sort(found.begin(), found.end());
+  sort_by(found, std::less<>());
   return found;
 }
 
@@ -111,7 +113,7 @@ COVKIT_API result<std::vector<std::string>> find_files(const std::string& root,
     if (!options.on_unlisted) return failure;
     options.on_unlisted(failure);
   }
-  std::sort(found.begin(), found.end());
+  sort_by(found, std::less<>());
   return found;
 }
 

@@ -43,8 +43,8 @@ class load_context : public batch {
         tree_(options.root),
         rules_(options, tree_.root()),
         extras_(start_extras != nullptr ? start_extras(*this) : nullptr),
-        reported_(on_shared_warning(), indexes()),
-        compiled_(on_shared_warning(), indexes()) {}
+        reported_(on_shared_warning()),
+        compiled_(on_shared_warning()) {}
 
   const load_options& options() const noexcept { return options_; }
   const crew& workers() const noexcept { return batch::options().workers; }
@@ -89,8 +89,6 @@ class load_context : public batch {
  private:
   friend class load_task;
   static constexpr std::uint64_t steps_per_task = 1000;
-
-  index_maker indexes() const { return extras_ ? extras_->indexes() : nullptr; }
 
   void check_age(const source_file& source, const input_scope& input) {
     // Some file systems keep times to two seconds, and a copied tree gets its times in any order.
@@ -180,9 +178,7 @@ class load_task {
       tests_.push_back(file.tests->table->roster());
     }
     if (!options().keep_going) return context_.sum(from).put(file);
-    std::optional<merged_files>& waiting = staged(from);
-    if (!waiting) waiting.emplace(context_.indexes());
-    return waiting->put(file, on_shared_warning_);
+    return staged(from).put(file, on_shared_warning_);
   }
 
   template <reader<file_view> Reader>
@@ -214,15 +210,15 @@ class load_task {
     return &one_test_;
   }
 
-  std::optional<merged_files>& staged(origin from) noexcept { return staged_[from == origin::compiler ? 1 : 0]; }
+  merged_files& staged(origin from) noexcept { return staged_[from == origin::compiler ? 1 : 0]; }
 
   result<void> commit() {
     for (const shared_roster& each : tests_) context_.add_tests(each);
     if (saw_path_) context_.saw_path_ = true;
     task_.insist();  // A conflict between two inputs is no fault of either.
     for (const origin from : {origin::report, origin::compiler}) {
-      std::optional<merged_files>& waiting = staged(from);
-      const coverage part = waiting ? std::move(*waiting).take({}, on_shared_warning_) : coverage();
+      if (staged(from).empty()) continue;
+      const coverage part = std::move(staged(from)).take({}, on_shared_warning_);
       for (const file_view& file : part.files()) COVKIT_TRY(context_.sum(from).put(file));
     }
     return {};
@@ -238,7 +234,7 @@ class load_task {
   std::vector<shared_roster> tests_;
   tested_points one_test_;
   /// With keep_going, the records wait here until the task has succeeded.
-  std::optional<merged_files> staged_[2];
+  merged_files staged_[2];
 };
 
 inline result<void> load_context::run(std::string_view stage, std::size_t count, task_body body,

@@ -12,12 +12,12 @@
 #include <vector>
 
 #include <covkit/algorithm/detail/exclude.hpp>
-#include <covkit/algorithm/detail/merged_tests.hpp>
 #include <covkit/algorithm/detail/noise_pass.hpp>
 #include <covkit/io/sources.hpp>
 #include <covkit/load/detail/format_steps.hpp>
 #include <covkit/load/detail/test_inputs.hpp>
 #include <covkit/load/extras.hpp>
+#include <covkit/model/detail/merged_tests.hpp>
 #include <covkit/model/detail/shared_tests.hpp>
 
 namespace covkit {
@@ -35,8 +35,6 @@ class extra_steps final : public load_extras {
                                               std::vector<std::string> endings) override {
     return test_inputs(context_, std::move(endings)).expand(std::move(files));
   }
-
-  index_maker indexes() const override { return merged_tests::make; }
 
   void add_tests(const shared_roster& tests) override {
     const std::lock_guard lock(mutex_);

@@ -84,9 +84,10 @@ class input_scope {
     constexpr std::size_t most_tried = 200;
     const std::string own = tree.folder_below_root(parent_path(absolute_path(name))).value_or("");
     if (own.empty()) return {};
-    std::vector<std::string> relative = paths();
-    std::erase_if(relative, is_absolute);
-    relative.resize(std::min(relative.size(), most_tried));
+    std::vector<std::string> relative;
+    for (std::string& path : paths()) {
+      if (!is_absolute(path) && relative.size() < most_tried) relative.push_back(std::move(path));
+    }
     std::string best;
     std::string rival;
     std::ptrdiff_t most = 0;
@@ -129,7 +130,7 @@ class input_scope {
       }
       std::call_once(neighbours_listed_, [&] { neighbours_ = folders_of_sources(tree, paths()); });
       std::vector<std::string> folders = root_and_ancestors(tree.folder_below_root(compiled_in).value_or(""));
-      folders.insert(folders.end(), neighbours_.begin(), neighbours_.end());
+      for (const std::string& folder : neighbours_) folders.push_back(folder);
       for (const std::string& folder : folders) {
         const source_file& file = tree.find(join_path(join_path(tree.root(), folder), *recorded));
         if (!file.modified || (found != nullptr && found->identity == file.identity)) continue;

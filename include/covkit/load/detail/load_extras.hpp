@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/algorithm/detail/merged_index.hpp>
 #include <covkit/load/detail/inputs.hpp>
+#include <covkit/model/detail/coverage_storage.hpp>
 
 namespace covkit::detail {
 
@@ -23,7 +23,6 @@ class load_extras {
                                                       std::vector<std::string> endings) = 0;
 
   // These may be called from several threads.
-  virtual index_maker indexes() const = 0;
   virtual void add_tests(const shared_roster& tests) = 0;
   virtual void add_incomplete(std::string_view test) = 0;
   /// The index of a record that is all of one test.

@@ -19,6 +19,7 @@
 #include <covkit/core/detail/recording_layout.hpp>
 #include <covkit/format/llvm/detail/raw_sections.hpp>
 #include <covkit/load/detail/context.hpp>
+#include <covkit/model/detail/merged_tests.hpp>
 #include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit::detail::recording {

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -22,15 +21,13 @@ namespace covkit::detail {
 class shared_sum {
  public:
   /// The handler must take calls from any thread.
-  shared_sum(warning_handler on_warning, index_maker make_index)
-      : on_warning_(std::move(on_warning)), make_index_(make_index) {}
+  explicit shared_sum(warning_handler on_warning) : on_warning_(std::move(on_warning)) {}
 
   result<void> put(const file_view& file) {
     share& own = shares_[hash_bytes(file.path) % share_count];
     const std::lock_guard lock(own.mutex);
-    if (!own.sum) own.sum.emplace(make_index_);
     own.weight = std::max(own.weight, file.functions.size());
-    return own.sum->put(file, on_warning_);
+    return own.sum.put(file, on_warning_);
   }
 
   /// The sum so far. It starts again from nothing.
@@ -38,12 +35,11 @@ class shared_sum {
     const std::vector<std::size_t> order = largest_first(share_count, [&](std::size_t i) { return shares_[i].weight; });
     const auto all = std::make_shared<joined>();
     const auto take_share = [&](std::size_t turn, std::size_t) {
-      std::optional<merged_files>& sum = shares_[order[turn]].sum;
-      if (sum) all->parts[turn] = std::move(*sum).take({}, on_warning_);
-      sum.reset();
+      merged_files& sum = shares_[order[turn]].sum;
+      if (!sum.empty()) all->parts[turn] = std::exchange(sum, {}).take({}, on_warning_);
     };
     std::size_t used = 0;
-    for (std::size_t i = 0; i < share_count; ++i) used += shares_[i].sum ? 1U : 0U;
+    for (std::size_t i = 0; i < share_count; ++i) used += shares_[i].sum.empty() ? 0U : 1U;
     parallel_for(share_count, workers.at_most(used), take_share);
     for (const coverage& part : all->parts) {
       for (const file_view& file : part.files()) all->storage.files.push_back(file);
@@ -57,7 +53,7 @@ class shared_sum {
 
   struct share {
     std::mutex mutex;
-    std::optional<merged_files> sum;
+    merged_files sum;
     /// Taking a sum costs most where a file has many functions to sort.
     std::size_t weight = 0;
   };
@@ -69,7 +65,6 @@ class shared_sum {
   };
 
   warning_handler on_warning_;
-  index_maker make_index_;
   std::unique_ptr<share[]> shares_{new share[share_count]};
 };
 

@@ -23,6 +23,7 @@
 #include <covkit/load/extras.hpp>
 #include <covkit/load/snapshot.hpp>
 #include <covkit/model/detail/conflicts.hpp>
+#include <covkit/model/detail/merged_tests.hpp>
 #include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit {

@@ -12,6 +12,7 @@
 #include <covkit/load/detail/context.hpp>
 #include <covkit/load/detail/input_search.hpp>
 #include <covkit/load/detail/recording_parts.hpp>
+#include <covkit/model/detail/merged_tests.hpp>
 #include <covkit/model/detail/test_table_builder.hpp>
 
 namespace covkit::detail {

@@ -73,11 +73,14 @@ inline std::vector<std::string_view> cut_tracefile(std::string_view whole, std::
     const std::string_view stretch = whole.substr((i + 1) * size, size);
     if (const std::size_t at = tracefile::first_seam(stretch); at != stretch.size()) seams[i] = (i + 1) * size + at;
   });
-  std::erase(seams, std::size_t{0});
   seams.push_back(whole.size());
-  std::vector<std::string_view> texts(seams.size());
-  for (std::size_t i = 0; i < seams.size(); ++i) texts[i] = whole.substr(0, seams[i]).substr(i == 0 ? 0 : seams[i - 1]);
-
+  std::vector<std::string_view> texts;
+  std::size_t start = 0;
+  for (const std::size_t end : seams) {
+    if (end == 0 && !whole.empty()) continue;
+    texts.push_back(whole.substr(start, end - start));
+    start = end;
+  }
   return texts;
 }
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <limits>
 #include <span>
-#include <tuple>
 #include <vector>
 
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/model/detail/decision_count.hpp>
 #include <covkit/model/functions.hpp>
 
@@ -38,7 +38,7 @@ struct body {
 
 /// Each before those inside it.
 inline bool opens_earlier(const body& a, const body& b) noexcept {
-  return std::tie(a.start, b.last) < std::tie(b.start, a.last);
+  return a.start != b.start ? a.start < b.start : a.last > b.last;
 }
 
 /// `all` is by start line. A function without an end runs up to the next one.
@@ -142,11 +142,12 @@ class dealer {
 };
 
 /// Sorted and distinct, with their points.
-inline std::vector<body> filled(std::vector<body> all, const file_view& file) {
-  std::erase_if(all, [](const body& each) { return line_in(each.start) == 0; });
-  std::sort(all.begin(), all.end(), opens_earlier);
-  const auto same = [](const body& a, const body& b) { return !opens_earlier(a, b); };
-  all.erase(std::unique(all.begin(), all.end(), same), all.end());
+inline std::vector<body> filled(std::span<const body> own, const file_view& file) {
+  std::vector<body> all;
+  const auto earlier = [&](std::size_t a, std::size_t b) { return opens_earlier(own[a], own[b]); };
+  for (const std::size_t i : sorted_order(own.size(), earlier)) {
+    if (line_in(own[i].start) != 0 && (all.empty() || opens_earlier(all.back(), own[i]))) all.push_back(own[i]);
+  }
   dealer points(all);
   points.deal_lines(file.lines);
   points.deal(branch_points{}, file);

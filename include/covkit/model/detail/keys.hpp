@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
-#include <tuple>
 
 #include <covkit/model/file_view.hpp>
 
@@ -23,11 +22,15 @@ constexpr bool precedes(const branch& a, const branch& b) noexcept {
   return a.block != b.block ? a.block < b.block : a.id < b.id;
 }
 constexpr bool precedes(const condition& a, const condition& b) noexcept {
-  return std::tie(a.line, a.group_size, a.index, b.sense) < std::tie(b.line, b.group_size, b.index, a.sense);
+  if (a.line != b.line) return a.line < b.line;
+  if (a.group_size != b.group_size) return a.group_size < b.group_size;
+  return a.index != b.index ? a.index < b.index : a.sense && !b.sense;
 }
 constexpr bool precedes(const code_region& a, const code_region& b) noexcept {
-  return std::tie(a.line, a.column, b.end_line, b.end_column, a.index) <
-         std::tie(b.line, b.column, a.end_line, a.end_column, b.index);
+  if (a.line != b.line) return a.line < b.line;
+  if (a.column != b.column) return a.column < b.column;
+  if (a.end_line != b.end_line) return a.end_line > b.end_line;
+  return a.end_column != b.end_column ? a.end_column > b.end_column : a.index < b.index;
 }
 /// The order in which functions are stored and written. Their identity is the name alone.
 constexpr bool precedes(const function& a, const function& b) noexcept {
@@ -50,8 +53,10 @@ constexpr void unite(std::string_view& into, std::string_view other) noexcept {
 }
 /// The greatest, so that any range outweighs an unknown one.
 constexpr void unite(column_range& into, column_range other) noexcept {
-  if (std::tie(into.start, into.end, into.more_lines) < std::tie(other.start, other.end, other.more_lines))
-    into = other;
+  const auto rank = [](column_range range) {
+    return std::uint64_t{range.start} << 32 | std::uint64_t{range.end} << 16 | range.more_lines;
+  };
+  if (rank(into) < rank(other)) into = other;
 }
 
 constexpr void unite(std::uint32_t& /*into*/, std::uint32_t /*other*/) noexcept {}

@@ -1,4 +1,4 @@
-// Gives all records of a coverage one roster and one table of test sets, as every coverage must have, or none.
+// Gives all records of a coverage one roster and one table of test sets, as every coverage must have.
 #pragma once
 
 #include <memory>
@@ -32,21 +32,6 @@ inline coverage share_tests(const coverage& joined, const shared_roster& tests) 
       };
       file.tests = made->marks.emplace_back(file, sets.table(), translated).index();
     }
-    made->files.push_back(file);
-  }
-  return coverage(made);
-}
-
-/// It shares the points of `data`.
-inline coverage without_tests(const coverage& data) {
-  if (!coverage_access::roster(data)) return data;
-  struct storage : coverage_records {
-    coverage points;
-  };
-  const auto made = std::make_shared<storage>();
-  made->points = data;
-  for (file_view file : data.files()) {
-    file.tests = nullptr;
     made->files.push_back(file);
   }
   return coverage(made);

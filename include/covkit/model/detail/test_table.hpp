@@ -17,12 +17,15 @@
 
 namespace covkit::detail {
 
-/// A test's number is its position here.
+class merged_index;
+
+/// A test's number is its position here. share_roster() makes one ready for use.
 struct test_roster {
   /// Sorted by their bytes, each once, and none empty.
   std::vector<std::string> names = {};
   /// The tests that left no data, or only part of it. Sorted.
   std::vector<std::uint32_t> incomplete = {};
+  std::unique_ptr<merged_index> (*make_index)() = nullptr;
 };
 
 using shared_roster = std::shared_ptr<const test_roster>;
@@ -50,7 +53,7 @@ class test_table {
 
   /// The runs are in order and do not touch.
   std::size_t add(std::span<const test_run> runs) {
-    runs_.insert(runs_.end(), runs.begin(), runs.end());
+    for (const test_run& run : runs) runs_.push_back(run);
     starts_.push_back(runs_.size());
     return size() - 1;
   }

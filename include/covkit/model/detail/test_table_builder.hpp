@@ -28,8 +28,7 @@ inline std::uint32_t number_in(const test_roster& tests, std::string_view name) 
 }
 
 /// From names in any order. An empty one is no test.
-inline shared_roster make_roster(std::vector<std::string_view> names,
-                                 const std::vector<std::string_view>& incomplete = {}) {
+inline test_roster roster_of(std::vector<std::string_view> names, const std::vector<std::string_view>& incomplete) {
   std::erase(names, std::string_view());
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -37,7 +36,7 @@ inline shared_roster make_roster(std::vector<std::string_view> names,
   for (const std::string_view name : incomplete) made.incomplete.push_back(number_in(made, name));
   std::sort(made.incomplete.begin(), made.incomplete.end());
   made.incomplete.erase(std::unique(made.incomplete.begin(), made.incomplete.end()), made.incomplete.end());
-  return std::make_shared<const test_roster>(std::move(made));
+  return made;
 }
 
 /// Gathers rosters, which mostly are one and the same.
@@ -61,20 +60,15 @@ class roster_union {
       names.insert(names.end(), each->names.begin(), each->names.end());
       for (const std::uint32_t test : each->incomplete) incomplete.emplace_back(each->names[test]);
     }
-    return make_roster(std::move(names), incomplete);
+    test_roster all = roster_of(std::move(names), incomplete);
+    all.make_index = all_.front()->make_index;
+    return std::make_shared<const test_roster>(std::move(all));
   }
 
  private:
   std::vector<shared_roster> all_;
   std::unordered_set<const test_roster*> seen_;
 };
-
-/// The index of a record that is all of one test.
-inline tested_points all_of_one_test(std::string_view name) {
-  const auto table = std::make_shared<test_table>(make_roster({name}));
-  const test_run only{0, 1};
-  return {{}, table, mark_of_set(table->add({&only, 1}))};
-}
 
 /// A set of tests that is being gathered.
 class test_bitmap {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <span>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include <covkit/core/detail/demangle.hpp>
+#include <covkit/core/detail/numbering.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/model/detail/itanium_names.hpp>
 #include <covkit/model/detail/plain_names.hpp>
 #include <covkit/model/detail/rust_names.hpp>
@@ -48,23 +48,23 @@ class line_grouper {
     const bool has_columns =
         std::all_of(positions.begin(), positions.end(), [&](std::size_t at) { return keys[at].start_column != 0; });
     records_.clear();
-    in_cpp_.clear();
+    first_positions in_cpp;  // A header that both C and C++ include gives a function two names.
     const bool has_c_name =
         std::any_of(positions.begin(), positions.end(), [&](std::size_t at) { return !contains(keys[at].name, "_Z"); });
     for (const std::size_t at : has_c_name ? positions : positions.first(0)) {
       const std::string_view plain = name_in_c(keys[at].name);
-      if (!plain.empty()) in_cpp_.emplace(plain, keys[at].name);
+      if (!plain.empty()) in_cpp.add(plain, at);
     }
     for (const std::size_t at : positions) {
-      const auto mangled = has_c_name ? in_cpp_.find(without_file_prefix(keys[at].name)) : in_cpp_.end();
-      const std::string_view name = mangled != in_cpp_.end() ? mangled->second : keys[at].name;
-      records_.push_back({has_columns ? keys[at].start_column : 0, split(name), at});
+      const std::size_t named = in_cpp.empty() ? at : in_cpp.find(without_file_prefix(keys[at].name)).value_or(at);
+      records_.push_back({has_columns ? keys[at].start_column : 0, split(keys[named].name), at});
       // For clang a constructor starts in its first initializer, at a column that depends on the member's type.
       if (records_.back().name.is_constructor) records_.back().column = 0;
     }
     std::sort(records_.data(), records_.data() + records_.size(), [](const record& a, const record& b) {
-      return std::tie(a.column, a.name.stem, a.name.instance, a.name.signature) <
-             std::tie(b.column, b.name.stem, b.name.instance, b.name.signature);
+      if (a.column != b.column) return a.column < b.column;
+      if (a.name.stem != b.name.stem) return a.name.stem < b.name.stem;
+      return same_instance(a, b) ? a.name.signature < b.name.signature : a.name.instance < b.name.instance;
     });
     for (std::span<const record> rest = records_; !rest.empty();) {
       next_label += label_overloads(take_run(rest, same_stem), labels, next_label);
@@ -122,8 +122,6 @@ class line_grouper {
   }
 
   std::vector<record> records_;
-  /// A header that both C and C++ include gives a function two names.
-  std::map<std::string_view, std::string_view> in_cpp_;
   signatures own_;
   signatures fullest_;
 };
@@ -157,11 +155,9 @@ inline std::vector<function> beside_twins(std::span<const function> keys) {
 COVKIT_API written_functions group_functions(column_view<function> records) {
   const std::vector<function> moved = names::beside_twins(records.keys);
   if (!moved.empty()) records.keys = moved;
-  std::vector<std::size_t> order(records.size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
-  const auto earlier = [&](std::size_t a, std::size_t b) { return precedes(records.keys[a], records.keys[b]); };
+  std::vector<std::size_t> order = sorted_order(
+      records.size(), [&](std::size_t a, std::size_t b) { return precedes(records.keys[a], records.keys[b]); });
   std::size_t* const end = order.data() + order.size();
-  if (!std::is_sorted(order.data(), end, earlier)) std::sort(order.data(), end, earlier);
 
   std::vector<std::size_t> labels(records.size());
   std::size_t label_count = 0;

@@ -50,7 +50,7 @@ struct annotated_source {
 
   const compared_file& file;
   source_text text;
-  std::map<std::uint32_t, std::vector<line_part>> missed;
+  std::vector<code_region> missed;
   std::span<const line_range> without_data;
   column<function> functions;
   std::vector<category> function_changes;
@@ -142,12 +142,12 @@ class row_writer {
   /// The parts of the line's text that never ran, into `marks_`. Returns whether there are any.
   bool find_marks(std::uint32_t line) {
     marks_.clear();
-    const auto parts = source_.missed.find(line);
-    if (parts == source_.missed.end() || line > source_.text.lines.size()) return false;
+    const auto parts = parts_on(source_.missed, line);
+    if (parts.empty() || line > source_.text.lines.size()) return false;
     const std::string_view text = text_of(line);
     const auto offset = [&](std::size_t column) { return source_.text.offset(line, column); };
     std::size_t done = 0;
-    for (const line_part& part : parts->second) {
+    for (const code_region& part : parts) {
       const std::size_t start = std::max(done, offset(part.column));
       const std::string_view missed = trim(text.substr(start, std::max(start, offset(part.end_column)) - start));
       if (missed.find_first_not_of(" \t{};") == std::string_view::npos) continue;  // Braces say nothing.

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/codec/md5.hpp>
 #include <covkit/model/source_path.hpp>
 

@@ -4,19 +4,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <covkit/model/file_view.hpp>
 
 namespace covkit::detail::reports {
-
-/// Columns as in code_region.
-struct line_part {
-  std::uint32_t column = 0;
-  std::uint32_t end_column = 0;
-};
 
 /// The text whose innermost region never ran, in order and without overlap. The use of a macro ran if any region in it
 /// did, and a template's region if it ran in any instance.
@@ -52,19 +46,28 @@ inline std::vector<code_region> missed_text(column_view<code_region> regions) {
   return missed;
 }
 
-/// For each line that ran, but not all of it, the parts that did not.
-inline std::map<std::uint32_t, std::vector<line_part>> missed_parts(const file_view& file) {
-  std::map<std::uint32_t, std::vector<line_part>> parts;
+/// Of the lines that ran, the parts that did not. Each is within one line, and they are in order.
+inline std::vector<code_region> missed_parts(const file_view& file) {
+  std::vector<code_region> parts;
   const auto lines = file.lines.keys;
   for (const code_region& text : missed_text(file.regions)) {
     auto line = std::lower_bound(lines.begin(), lines.end(), text.line);
     for (; line != lines.end() && *line <= text.end_line; ++line) {
       if (file.lines.counts[static_cast<std::size_t>(line - lines.begin())] == 0) continue;
-      parts[*line].push_back({*line == text.line ? text.column : 1,
-                              *line == text.end_line ? text.end_column : std::numeric_limits<std::uint32_t>::max()});
+      parts.push_back({*line, *line == text.line ? text.column : 1, *line,
+                       *line == text.end_line ? text.end_column : std::numeric_limits<std::uint32_t>::max()});
     }
   }
   return parts;
+}
+
+/// Those of missed_parts() that are on the line.
+inline std::span<const code_region> parts_on(std::span<const code_region> parts, std::uint32_t line) noexcept {
+  const auto first =
+      std::partition_point(parts.begin(), parts.end(), [&](const code_region& part) { return part.line < line; });
+  auto end = first;
+  while (end != parts.end() && end->line == line) ++end;
+  return {first, end};
 }
 
 }  // namespace covkit::detail::reports

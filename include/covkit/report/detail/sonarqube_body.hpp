@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/core/detail/output_buffer.hpp>
 #include <covkit/core/detail/xml_text.hpp>
 #include <covkit/report/sonarqube.hpp>

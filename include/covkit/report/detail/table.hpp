@@ -2,13 +2,13 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <covkit/core/detail/stable_sort.hpp>
+#include <covkit/core/detail/numbering.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/report/detail/function_rows.hpp>
 #include <covkit/report/detail/wording.hpp>
 #include <covkit/report/options.hpp>
@@ -83,29 +83,31 @@ inline std::vector<subject> component_subjects(const comparison& data, table_ord
 /// A folder holds all below it. One that only leads to another would repeat that one's row, and the top would repeat
 /// the total, so the first has no row and the second holds only its own files.
 inline std::vector<subject> folders_of(const std::vector<subject>& files) {
-  struct folder {
-    subject sum = {};
-    bool has_files = false;
-    std::size_t subfolders = 0;
-  };
   const auto is_top = [](std::string_view path) { return path.empty() || path == "/"; };
-  std::map<std::string_view, folder> folders;
+  constexpr std::size_t enough = 2;
+  numbering<std::string_view> paths;
+  std::vector<subject> sums;
+  std::vector<std::size_t> reasons;  // For a row: a file of its own is enough, and so are two subfolders.
   for (const subject& file : files) {
     std::string_view path = parent_path(file.name);
     for (bool is_own = true, was_new = false; is_own || !is_top(path); is_own = false) {
-      const auto [at, is_first] = folders.try_emplace(path);
-      at->second.sum.counts += file.counts;
-      at->second.sum.risk = std::max(at->second.sum.risk, file.risk);
-      at->second.has_files |= is_own;
-      if (std::exchange(was_new, is_first)) ++at->second.subfolders;
+      const std::size_t at = paths.find_or_add(path);
+      const bool is_new = at == sums.size();
+      if (is_new) {
+        sums.push_back({concat(path.empty() ? "." : path, path.ends_with('/') ? "" : "/")});
+        reasons.push_back(0);
+      }
+      sums[at].counts += file.counts;
+      sums[at].risk = std::max(sums[at].risk, file.risk);
+      if (is_own) reasons[at] = enough;
+      if (std::exchange(was_new, is_new)) ++reasons[at];
       const std::string_view above = parent_path(path);
       path = above.size() < path.size() ? above : "";
     }
   }
   std::vector<subject> rows;
-  for (auto& [path, each] : folders) {
-    each.sum.name = concat(path.empty() ? "." : path, path.ends_with('/') ? "" : "/");
-    if (each.has_files || each.subfolders > 1) rows.push_back(std::move(each.sum));
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    if (reasons[i] >= enough) rows.push_back(std::move(sums[i]));
   }
   return rows;
 }
@@ -130,9 +132,8 @@ inline std::vector<subject> subjects(const comparison& data, table_rows rows, ta
     const category_counts& lines = each.counts.lines;
     return badness(order, in_focus(data, lines), data.has_patch() ? lines[category::lost] : 0, each.risk);
   };
-  sort_stably(all.begin(), all.end(), [&](const subject& a, const subject& b) {
-    return rank(a) != rank(b) ? rank(a) > rank(b) : a.name < b.name;
-  });
+  sort_by(all,
+          [&](const subject& a, const subject& b) { return rank(a) != rank(b) ? rank(a) > rank(b) : a.name < b.name; });
   return all;
 }
 
@@ -163,7 +164,10 @@ inline table_row summary_head(const comparison& data, table_rows rows) {
                  : rows == table_rows::folders ? "Folder"
                                                : "Component",
                  {{data.has_patch() ? "Changed" : "Lines"}, {"Missed"}, {"Rate"}}};
-  if (data.has_base()) head.cells.insert(head.cells.end(), {{"Gained"}, {"Lost"}});
+  if (data.has_base()) {
+    head.cells.push_back({"Gained"});
+    head.cells.push_back({"Lost"});
+  }
   for (const shown_kind& kind : std::span(point_kinds).subspan(1)) {
     if (in_focus(data, kind.of(data.counts())).found != 0) head.cells.push_back({kind.title()});
   }
@@ -197,8 +201,7 @@ inline std::vector<function_row> sorted_functions(const comparison& data, table_
   const auto rank = [&](const function_row& row) {
     return badness(order, row.whole.points.lines, 0, row.whole.risk());
   };
-  sort_stably(rows.begin(), rows.end(),
-              [&](const function_row& a, const function_row& b) { return rank(a) > rank(b); });
+  sort_by(rows, [&](const function_row& a, const function_row& b) { return rank(a) > rank(b); });
   return rows;
 }
 
@@ -282,18 +285,16 @@ inline table loss_table(const comparison& data, table_order order) {
 /// The categories that occur, in plain words.
 inline table category_table(const category_totals& counts) {
   table out{.head = {"Compared with the base"}, .of_paths = false};
-  std::vector<const category_counts*> columns;
+  const auto occurs = [&](const shown_kind& kind) { return kind.of(counts) != category_counts(); };
   for (const shown_kind& kind : point_kinds) {
-    if (kind.of(counts) == category_counts()) continue;
-    out.head.cells.push_back({kind.title()});
-    columns.push_back(&kind.of(counts));
+    if (occurs(kind)) out.head.cells.push_back({kind.title()});
   }
   for (const category_name& name : category_names) {
     if (count_all(counts, name.which) == 0) continue;
     const bool bad = name.which == category::lost || name.which == category::new_uncovered;
     table_row row{std::string(name.words)};
-    for (const category_counts* column : columns) {
-      row.cells.push_back(alarm_cell((*column)[name.which], bad ? grade::low : grade::none));
+    for (const shown_kind& kind : point_kinds) {
+      if (occurs(kind)) row.cells.push_back(alarm_cell(kind.of(counts)[name.which], bad ? grade::low : grade::none));
     }
     out.rows.push_back(std::move(row));
   }
@@ -302,14 +303,22 @@ inline table category_table(const category_totals& counts) {
 
 /// The tables of a report that have rows, in the order of reading.
 inline std::vector<table> all_tables(const comparison& data, table_rows rows, table_order order, bool with_ranges) {
-  std::vector<table> tables{rows == table_rows::functions ? function_table(data, order)
-                                                          : summary_table(data, rows, order, with_ranges)};
+  std::vector<table> tables;
+  const auto add = [&](table each) {
+    if (!is_change(data) || !each.rows.empty()) tables.push_back(std::move(each));
+  };
+  add(rows == table_rows::functions ? function_table(data, order) : summary_table(data, rows, order, with_ranges));
   if (!data.components().empty() && rows != table_rows::components) {
-    tables.push_back(summary_table(data, table_rows::components, order, false));
+    add(summary_table(data, table_rows::components, order, false));
   }
-  if (data.has_patch()) tables.insert(tables.end(), {gap_table(data, true), gap_table(data, false)});
-  if (data.has_base()) tables.insert(tables.end(), {loss_table(data, order), category_table(data.counts())});
-  if (is_change(data)) std::erase_if(tables, [](const table& each) { return each.rows.empty(); });
+  if (data.has_patch()) {
+    add(gap_table(data, true));
+    add(gap_table(data, false));
+  }
+  if (data.has_base()) {
+    add(loss_table(data, order));
+    add(category_table(data.counts()));
+  }
   return tables;
 }
 

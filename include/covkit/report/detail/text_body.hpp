@@ -3,8 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <map>
-#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,7 +46,7 @@ inline std::string line_start(std::string_view path) {
 }
 
 /// A row of "^" to stand below the parts of `code`. Braces and blanks say nothing, so it is empty if they are all.
-inline std::string marks_below(std::string_view code, const std::vector<line_part>& parts, std::uint32_t first_column) {
+inline std::string marks_below(std::string_view code, std::span<const code_region> parts, std::uint32_t first_column) {
   const auto offset = [&](std::uint32_t column) {
     return std::min<std::size_t>(column - std::min(column, first_column), code.size());
   };
@@ -56,7 +55,7 @@ inline std::string marks_below(std::string_view code, const std::vector<line_par
   };
   std::string marks;
   std::size_t done = 0;
-  for (const line_part& part : parts) {
+  for (const code_region& part : parts) {
     const std::size_t start = std::max(done, offset(part.column));
     const std::string_view text = trim(code.substr(start, std::max(start, offset(part.end_column)) - start));
     if (text.find_first_not_of(" {};") == std::string_view::npos) continue;
@@ -65,6 +64,32 @@ inline std::string marks_below(std::string_view code, const std::vector<line_par
     done = first + text.size();
   }
   return marks;
+}
+
+struct listed_line {
+  std::uint32_t line = 0;
+  std::string_view why = {};
+  /// It ran and lost nothing.
+  bool only_for_marks = false;
+};
+
+/// The lines that lost coverage, and those that did not run in full: of a change, only the new ones. In order.
+inline std::vector<listed_line> lines_to_list(const compared_file& file, std::span<const code_region> parts,
+                                              bool of_change) {
+  std::vector<listed_line> listed;
+  const auto lost = lines_with_losses(file);
+  auto next_lost = lost.begin();
+  for (std::size_t i = 0; i < file.lines.size(); ++i) {
+    const std::uint32_t line = file.now.lines.keys[i];
+    const bool ran = file.now.lines.counts[i] != 0;
+    if ((of_change && !is_new(file.lines[i])) || (ran && parts_on(parts, line).empty())) continue;
+    for (; next_lost != lost.end() && *next_lost < line; ++next_lost) listed.push_back({*next_lost, "lost"});
+    const bool has_loss = next_lost != lost.end() && *next_lost == line;
+    if (has_loss) ++next_lost;
+    listed.push_back({line, of_change ? "new " : "", ran && !has_loss});
+  }
+  for (; next_lost != lost.end(); ++next_lost) listed.push_back({*next_lost, "lost"});
+  return listed;
 }
 
 class terminal_writer {
@@ -94,16 +119,8 @@ class terminal_writer {
   }
 
   void put_source(const compared_file& file, bool of_change) {
-    std::map<std::uint32_t, std::string_view> shown;
-    for (const std::uint32_t line : lines_with_losses(file)) shown[line] = "lost";
-    auto parts = missed_parts(file.now);
-    std::set<std::uint32_t> only_for_marks;
-    for (std::size_t i = 0; i < file.lines.size(); ++i) {
-      const std::uint32_t line = file.now.lines.keys[i];
-      const bool ran = file.now.lines.counts[i] != 0;
-      if ((of_change && !is_new(file.lines[i])) || (ran && !parts.contains(line))) continue;
-      if (shown.insert_or_assign(line, of_change ? "new " : "").second && ran) only_for_marks.insert(line);
-    }
+    const std::vector<code_region> parts = missed_parts(file.now);
+    const std::vector<listed_line> shown = lines_to_list(file, parts, of_change);
     if (shown.empty()) return;
     const std::optional<std::string> source = options_.source(file.now.path);
     const bool withheld = !source && options_.withheld && options_.withheld(file.now.path);
@@ -112,13 +129,13 @@ class terminal_writer {
       return put(std::vector{title + (withheld ? ": the source is withheld" : ": the source was not found")});
     bool has_title = false;
     const std::vector<std::string_view> lines = split_source(*source);
-    for (const auto& [line, why] : shown) {
+    for (const auto& [line, why, only_for_marks] : shown) {
       std::string code(line != 0 && line <= lines.size() ? lines[line - 1] : "");
       std::replace(code.begin(), code.end(), '\t', ' ');
       // The compiler's columns count a byte-order mark.
       const auto skipped = static_cast<std::uint32_t>(line == 1 ? source->size() - without_bom(*source).size() : 0);
-      const std::string marks = marks_below(code, parts[line], 1 + skipped);
-      if (marks.empty() && only_for_marks.contains(line)) continue;
+      const std::string marks = marks_below(code, parts_on(parts, line), 1 + skipped);
+      if (marks.empty() && only_for_marks) continue;
       if (!std::exchange(has_title, true)) put(std::vector{title});
       const std::string number = concat(padding(concat(line).size(), 6), line);
       out_ << "  " << styled(why, grade::low) << number << " | " << visible(code) << '\n';

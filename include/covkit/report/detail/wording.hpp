@@ -9,9 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include <covkit/algorithm/compare.hpp>
+#include <covkit/algorithm/comparison.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/core/detail/path.hpp>
+#include <covkit/core/detail/sorted_order.hpp>
 #include <covkit/core/detail/utf8.hpp>
 #include <covkit/model/detail/point_kinds.hpp>
 
@@ -125,10 +126,13 @@ inline std::vector<std::uint32_t> lines_with_losses(const compared_file& file) {
       if (kind.of(file)[i] == category::lost) lines.push_back(line_of(kind.of(file.now).keys[i]));
     }
   });
-  std::sort(lines.begin(), lines.end());
-  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
-  std::erase(lines, 0U);  // The line of that function is unknown.
-  return lines;
+  std::vector<std::uint32_t> distinct;
+  for (const std::size_t i :
+       sorted_order(lines.size(), [&](std::size_t a, std::size_t b) { return lines[a] < lines[b]; })) {
+    // Line 0 is that of a function whose line is unknown.
+    if (lines[i] != (distinct.empty() ? 0 : distinct.back())) distinct.push_back(lines[i]);
+  }
+  return distinct;
 }
 
 inline std::vector<line_range> lost_ranges(const compared_file& file) {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <covkit/algorithm/test_index.hpp>
 #include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/core/detail/write_behind.hpp>
 #include <covkit/io/output_file.hpp>
@@ -151,7 +152,7 @@ COVKIT_API result<void> save(const findings& found, const std::vector<std::strin
     const auto compared = [&]() -> const comparison& {
       if (each.format.shows_context && found.in_context) return *found.in_context;
       if (found.compared) return *found.compared;
-      return alone ? *alone : alone.emplace(found.data, options.root);
+      return alone ? *alone : alone.emplace(index_tests(found.data), options.root);
     };
     const output_source from{found.data, compared, options, each.path, found.warnings};
     if (!each.format.write) {

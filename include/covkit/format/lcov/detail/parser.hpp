@@ -119,14 +119,24 @@ class parser {
     if (fields.starts_with("diff")) test_name_ += ",diff";
   }
 
+  struct position {
+    const char* at;
+    std::uint64_t line;
+  };
+
+  void go_back_to(position earlier) noexcept {
+    at_ = earlier.at;
+    line_ = earlier.line;
+  }
+
   /// Looks ahead, so that filters never take an empty section for coverage.
   bool has_points() {
-    const auto start = std::pair(at_, line_);
+    const position start{at_, line_};
     std::optional<record> next = next_record();
     while (next && !is_point_tag(next->tag) && !next->tag.empty() && !opens_section(next->tag)) {
       next = next_record();
     }
-    std::tie(at_, line_) = start;
+    go_back_to(start);
     return next && is_point_tag(next->tag);
   }
 
@@ -155,7 +165,7 @@ class parser {
     std::optional<std::uint64_t> stated_hit;
     for (;;) {
       section_.scan(at_, whole_lines_end_, line_);
-      const auto before = std::pair(at_, line_);
+      const position before{at_, line_};
       const auto next = next_record();
       if (!next || opens_section(next->tag)) {
         COVKIT_ASSIGN(const file_view* file, close_section(listener));
@@ -164,7 +174,7 @@ class parser {
         warn(warning_kind::no_end_of_record,
              concat("the section for ", path_, " has no end_of_record. Its totals agree ",
                     "with its lines, so it is kept, but later data may be missing"));
-        if (next) std::tie(at_, line_) = before;
+        if (next) go_back_to(before);
         return file;
       }
       if (next->whole == end_of_record) return close_section(listener);

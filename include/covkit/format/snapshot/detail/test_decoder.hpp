@@ -11,6 +11,7 @@
 
 #include <covkit/format/snapshot/detail/archive.hpp>
 #include <covkit/format/snapshot/detail/packed_column.hpp>
+#include <covkit/model/detail/merged_tests.hpp>
 #include <covkit/model/detail/test_marks.hpp>
 
 namespace covkit::detail::snapshots {
@@ -42,7 +43,7 @@ inline shared_roster read_roster(cursor& in) {
     if (test >= tests.names.size() || (!tests.incomplete.empty() && test <= tests.incomplete.back())) return nullptr;
     tests.incomplete.push_back(static_cast<std::uint32_t>(test));
   }
-  return std::make_shared<const test_roster>(std::move(tests));
+  return share_roster(std::move(tests));
 }
 
 /// Null if the snapshot has no per-test index.

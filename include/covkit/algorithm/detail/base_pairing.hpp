@@ -7,13 +7,13 @@
 #include <optional>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <covkit/algorithm/detail/changed_coverage.hpp>
 #include <covkit/algorithm/diff.hpp>
 #include <covkit/core/detail/demangle.hpp>
+#include <covkit/core/detail/numbering.hpp>
 #include <covkit/model/category.hpp>
 
 namespace covkit::detail::differential {
@@ -105,16 +105,15 @@ inline partners find_partners(column_view<function> now, column_view<function> b
   std::vector<bool> taken(now.size());
   for (const bool exact : {true, false}) {
     const auto name = [exact](const function& key) { return exact ? key.name : without_file_prefix(key.name); };
-    std::unordered_map<std::string_view, std::size_t> open;
+    first_positions open;
     for (std::size_t i = 0; i < base.size(); ++i) {
-      if (!found[i] && moved_line(change, base.keys[i].start_line)) open.emplace(name(base.keys[i]), i);
+      if (!found[i] && moved_line(change, base.keys[i].start_line)) open.add(name(base.keys[i]), i);
     }
     for (std::size_t at = 0; at < now.size() && !open.empty(); ++at) {
-      const auto same = taken[at] ? open.end() : open.find(name(now.keys[at]));
-      if (same == open.end()) continue;
-      found[same->second] = at;
+      const std::optional<std::size_t> same = taken[at] ? std::nullopt : open.find(name(now.keys[at]));
+      if (!same || found[*same]) continue;
+      found[*same] = at;
       taken[at] = true;
-      open.erase(same);
     }
   }
   return found;
@@ -125,18 +124,10 @@ constexpr category of_unchanged(bool was_hit, bool is_hit) noexcept {
   return is_hit ? category::gained : category::still_uncovered;
 }
 
-/// The category of each point of `now`. `counts` also gets the points that only the base has.
+/// Corrects the categories of the points of `now` that the base has too. `counts` gets those that only the base has.
 template <class Key>
-std::vector<category> categorize(column_view<Key> now, column_view<Key> base, const file_patch& change,
-                                 category_counts& counts) {
-  std::vector<category> categories(now.size());
-  for (std::size_t i = 0; i < now.size(); ++i) {
-    if (adds_line(change, line_of(now.keys[i]))) {
-      categories[i] = now.counts[i] != 0 ? category::new_covered : category::new_uncovered;
-    } else {
-      categories[i] = now.counts[i] != 0 ? category::included_covered : category::included_uncovered;
-    }
-  }
+void pair_points(column_view<Key> now, column_view<Key> base, const file_patch& change,
+                 std::vector<category>& categories, category_counts& counts) {
   const partners found = find_partners(now, base, change);
   for (std::size_t i = 0; i < base.size(); ++i) {
     if (!is_counted(base.keys[i])) continue;
@@ -150,10 +141,6 @@ std::vector<category> categorize(column_view<Key> now, column_view<Key> base, co
       ++counts[was_hit ? category::deleted_covered : category::deleted_uncovered];
     }
   }
-  for (std::size_t i = 0; i < now.size(); ++i) {
-    if (is_counted(now.keys[i])) ++counts[categories[i]];
-  }
-  return categories;
 }
 
 }  // namespace covkit::detail::differential

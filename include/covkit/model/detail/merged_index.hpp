@@ -1,9 +1,8 @@
-// The per-test index of a running sum. It is an interface so that a program which asks for no index does not compile
-// one. The implementation is in merged_tests.hpp.
+// The per-test index of a running sum. It is an interface, which a roster makes, so that a program with no roster does
+// not compile it. The implementation is in merged_tests.hpp.
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
 #include <covkit/model/detail/coverage_storage.hpp>
 
@@ -25,7 +24,5 @@ class merged_index {
   /// Gives `sums`, whose records have the summed counts and are in their positions, its roster and its marks.
   virtual void mark(coverage_storage& sums) const = 0;
 };
-
-using index_maker = std::unique_ptr<merged_index> (*)();
 
 }  // namespace covkit::detail

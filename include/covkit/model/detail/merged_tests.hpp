@@ -1,11 +1,13 @@
-// Keeps the per-test index of a running sum: who ran each point of each file.
+// Keeps the per-test index of a running sum, and makes the rosters that lead to it.
 #pragma once
 
 #include <cstddef>
 #include <memory>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include <covkit/algorithm/detail/merged_index.hpp>
+#include <covkit/model/detail/merged_index.hpp>
 #include <covkit/model/detail/test_sum.hpp>
 
 namespace covkit::detail {
@@ -38,5 +40,22 @@ class merged_tests final : public merged_index {
   roster_union rosters_;
   std::vector<std::unique_ptr<test_sum>> files_;
 };
+
+inline shared_roster share_roster(test_roster tests) {
+  tests.make_index = merged_tests::make;
+  return std::make_shared<const test_roster>(std::move(tests));
+}
+
+inline shared_roster make_roster(std::vector<std::string_view> names,
+                                 const std::vector<std::string_view>& incomplete = {}) {
+  return share_roster(roster_of(std::move(names), incomplete));
+}
+
+/// The index of a record that is all of one test.
+inline tested_points all_of_one_test(std::string_view name) {
+  const auto table = std::make_shared<test_table>(make_roster({name}));
+  const test_run only{0, 1};
+  return {{}, table, mark_of_set(table->add({&only, 1}))};
+}
 
 }  // namespace covkit::detail
