@@ -47,8 +47,8 @@ COVKIT_API result<std::size_t> input_stream::read(std::span<char> block) {
 }
 
 COVKIT_API result<input_file> input_stream::whole(read_mode mode, std::string_view taken) {
-  // Below this, setting up and tearing down a mapping costs more than the copy.
-  constexpr std::size_t smallest_mapping = std::size_t{1} << 17;
+  // Below this, setting up and tearing down a mapping costs more than the copy, and holds up the other threads.
+  constexpr std::size_t smallest_mapping = std::size_t{1} << 20;
   // Standard input may be partly consumed already, so its first byte is not ours to go back to.
   const bool named = path_ != "-";
   if (mode == read_mode::locked && named && regular_size()) {

@@ -14,15 +14,14 @@ inline result<std::vector<input_entry>> unpack_streams(load_context& context, co
   std::vector<input_entry> notes_at_home;
   bool has_notes = false;
   for (const input_entry& file : files) {
-    // A file that cannot be opened gets its error later.
-    const bool may_be_stream = file.folder.empty() && !file.path.ends_with(".gcno");
-    const result<input_file> opened = may_be_stream ? file.open(read_mode::copy) : error{};
-    if (!opened || !has_magic(opened->bytes(), stream_magic)) {
-      has_notes |= file.path.ends_with(".gcno") || (opened && has_magic(opened->bytes(), notes_magic));
+    if (!has_magic(file.magic, stream_magic)) {
+      has_notes |= file.path.ends_with(".gcno") || has_magic(file.magic, notes_magic);
       unpacked.push_back(file);
       continue;
     }
-    const auto parts = split_stream(opened->bytes(), {file.name(), {}, file.limits});
+    const result<input_file> opened = file.open(read_mode::copy);
+    const auto parts = opened.and_then(
+        [&](const input_file& whole) { return split_stream(whole.bytes(), {file.name(), {}, file.limits}); });
     if (!parts) {
       COVKIT_TRY(context.skip(parts.error()));
       continue;

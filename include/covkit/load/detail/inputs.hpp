@@ -30,6 +30,8 @@ struct input_entry {
   covkit::limits limits = {};
   /// For a part of a file, whose bytes are made each time that it is opened.
   std::function<result<input_file>()> make = {};
+  /// Its first bytes, if it was opened to learn its format and now waits to be read together with others.
+  std::string magic = {};
 
   std::string name() const { return path == "-" && !in_memory ? "standard input" : path; }
 

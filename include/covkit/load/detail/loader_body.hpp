@@ -189,6 +189,7 @@ class loader {
     if (format == nullptr) format = last_resort();
     if (format == nullptr) return unknown_format(from, file.bytes());
     if (!format->read) {
+      files_[index].magic = file.bytes().substr(0, sizeof(std::uint64_t));
       left_[index].format = format;
       return {};
     }

@@ -23,17 +23,20 @@
 
 namespace covkit::detail {
 
-struct source_file {
-  enum class choice : std::uint8_t { open, wanted, dropped };
-
-  /// As it was asked for.
-  std::string_view spelling;
+struct file_facts {
   /// For the result. It is the spelling, unless a link hides that the file lies below the root.
   std::string path;
   /// The same for all spellings of one file.
   std::string identity;
   /// Nothing if the file is not on the disk.
   std::optional<file_time> modified;
+};
+
+struct source_file : file_facts {
+  enum class choice : std::uint8_t { open, wanted, dropped };
+
+  /// As it was asked for.
+  std::string_view spelling;
   /// What the filters made of it.
   mutable std::atomic<choice> chosen{choice::open};
   mutable idle_section idle;
@@ -50,9 +53,16 @@ class source_tree {
 
   /// The reference stays valid.
   const source_file& find(std::string spelling) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    if (const auto known = files_.find(spelling); known != files_.end()) return known->second;
+    lock.unlock();  // The disk is slow, and at the start of a job every thread has questions for it.
+    file_facts facts = describe(spelling);
+    lock.lock();
     const auto [at, fresh] = files_.try_emplace(std::move(spelling));
-    if (fresh) describe(at->first, at->second);
+    if (fresh) {
+      static_cast<file_facts&>(at->second) = std::move(facts);
+      at->second.spelling = at->first;
+    }
     return at->second;
   }
 
@@ -60,8 +70,8 @@ class source_tree {
   std::optional<std::string> folder_below_root(std::string_view folder) {
     if (real_root_.empty()) return std::nullopt;
     const std::string whole = join_path(root_, folder, dot_dot::keep);
-    const std::lock_guard lock(mutex_);
-    const auto below = is_local_path(whole) ? path_below(real_folder(whole), real_root_) : std::nullopt;
+    const std::string real = is_local_path(whole) ? real_folder(whole) : "";
+    const auto below = real.empty() ? std::nullopt : path_below(real, real_root_);
     return below ? std::optional<std::string>(*below) : std::nullopt;
   }
 
@@ -92,24 +102,26 @@ class source_tree {
     sort_by(module_files_, [](const std::string& a, const std::string& b) { return base_name(a) < base_name(b); });
   }
 
-  void describe(const std::string& spelling, source_file& file) {
-    file.spelling = spelling;
+  file_facts describe(const std::string& spelling) {
+    file_facts file;
     file.path = spelling;
-    if (root_.empty()) return;
+    if (root_.empty()) return file;
     file.identity = comparable_path(root_, spelling);
     const std::string whole = join_path(root_, with_separator(spelling, '/'), dot_dot::keep);
     if (is_local_path(whole)) file.modified = modified_at(whole);
-    if (!file.modified) return;
+    if (!file.modified) return file;
     const std::string real =
         is_link(whole) ? real_path(whole) : join_path(real_folder(parent_path(whole)), base_name(whole));
     const auto below = real_root_.empty() ? std::nullopt : path_below(real, real_root_);
     std::string identity = comparable_path(root_, below.value_or(real));
     if (below && identity != file.identity) file.path = is_absolute(spelling) ? identity : std::string(*below);
     file.identity = std::move(identity);
+    return file;
   }
 
-  const std::string& real_folder(std::string_view folder) {
+  std::string real_folder(std::string_view folder) {
     const std::string name(folder);
+    const std::lock_guard lock(folder_mutex_);
     std::string& real = real_folders_[name];
     if (real.empty()) real = real_path(folder);
     return real;
@@ -119,6 +131,7 @@ class source_tree {
   std::string real_root_;
   std::mutex mutex_;
   std::unordered_map<std::string, source_file> files_;
+  std::mutex folder_mutex_;
   std::map<std::string, std::string> real_folders_;
   std::once_flag searched_;
   std::vector<std::string> module_files_;
