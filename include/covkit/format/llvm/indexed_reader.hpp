@@ -114,7 +114,7 @@ class indexed_reader {
         detail::concat("hash table: expected a power of two of buckets, found ", count), options_.name, offset);
   }
 
-  result<void> read_item() {
+  [[gnu::flatten]] result<void> read_item() {
     while (bucket_left_ == 0 && items_.ok()) bucket_left_ = items_.u16();
     detail::read_ahead<256>(items_.rest().data());
     --bucket_left_;

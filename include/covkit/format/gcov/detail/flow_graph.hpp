@@ -22,7 +22,11 @@ class flow_graph {
     bool solved = true;
     if (!measured.empty()) {
       std::size_t next = 0;
-      for (arc& each : arcs_) each.count = each.on_tree ? 0 : measured[next++];
+      for (arc& each : arcs_) {
+        const std::uint64_t is_measured = each.on_tree ? 0 : 1;
+        each.count = measured[std::min(next, measured.size() - 1)] * is_measured;
+        next += is_measured;
+      }
       if (by == producer::clang) {
         walk_tree(file.since(4, 8) ? 1 : block_count() - 1);
       } else {
@@ -42,6 +46,11 @@ class flow_graph {
   std::uint32_t end_arc(std::uint32_t block) const noexcept { return blocks_[block + 1].first_arc; }
   std::span<const arc> successors(std::uint32_t block) const noexcept { return leaving(block); }
 
+  /// Whether two real arcs leave it.
+  bool branches(std::uint32_t block) const noexcept {
+    return end_arc(block) - first_arc(block) - blocks_[block].fake_arcs > 1;
+  }
+
   /// The sum of the arcs into a block; for the entry, of those out of it.
   std::uint64_t count(std::uint32_t block) const noexcept { return blocks_[block].count; }
   /// Whether only an exception leads there.
@@ -51,6 +60,8 @@ class flow_graph {
   struct node {
     std::uint64_t count = 0;
     std::uint32_t first_arc = 0;
+    /// Of the arcs that leave it.
+    std::uint32_t fake_arcs = 0;
     bool exceptional = false;
   };
 
@@ -73,14 +84,16 @@ class flow_graph {
     return {arcs_.data() + first_arc(block), arcs_.data() + end_arc(block)};
   }
 
+  // The passes go over all arcs and not block by block, since the processor cannot guess how many arcs a block has.
   void link(function_notes& function) {
     arcs_ = function.arcs;
-    blocks_.resize(std::size_t{function.block_count} + 1);
-    std::uint32_t next = 0;
-    for (std::size_t block = 0; block < blocks_.size(); ++block) {
-      blocks_[block] = {0, next, false};
-      while (next < arcs_.size() && arcs_[next].from == block) ++next;
+    blocks_.assign(std::size_t{function.block_count} + 1, {});
+    for (std::uint32_t i = 0; i < arcs_.size(); ++i) {
+      blocks_[std::size_t{arcs_[i].from} + 1].first_arc = i + 1;
+      blocks_[arcs_[i].from].fake_arcs += arcs_[i].fake ? 1U : 0U;
     }
+    std::uint32_t first = 0;
+    for (node& each : blocks_) first = each.first_arc = std::max(first, each.first_arc);
   }
 
   // GCC: a block with one unknown arc gives it what is left over. Entry and exit need not balance.
@@ -179,33 +192,27 @@ class flow_graph {
     for (const arc& each : leaving(0)) blocks_[0].count += each.count;
   }
 
+  // A fake arc is no branch and on no loop, so it may stay last, where the compiler puts it.
   void sort_successors() {
-    const auto by_destination = [](const arc& a, const arc& b) { return a.to < b.to; };
-    for (std::uint32_t block = 0; block < block_count(); ++block) {
-      const std::span<arc> out = leaving(block);
-      if (out.size() > 8) {
-        sort_stably(out.begin(), out.end(), by_destination);
-        continue;
-      }
-      // Every call has its arcs out of order, and stable_sort would allocate for each.
-      for (std::size_t i = 1; i < out.size(); ++i) {
-        for (std::size_t j = i; j > 0 && by_destination(out[j], out[j - 1]); --j) std::swap(out[j], out[j - 1]);
-      }
+    const auto place_of = [](const arc& each) {
+      return std::uint64_t{each.from} << 32 | each.to | (each.fake ? ~std::uint32_t{0} : 0);
+    };
+    const auto earlier = [&](const arc& a, const arc& b) { return place_of(a) < place_of(b); };
+    for (auto at = arcs_.begin(); (at = std::is_sorted_until(at, arcs_.end(), earlier)) != arcs_.end();) {
+      const std::span<arc> out = leaving(at->from);
+      sort_stably(out.begin(), out.end(), earlier);
     }
   }
 
   // A call leaves by its fake arc, by falling through, or else by an exception.
   bool mark_throws() noexcept {
-    bool any = false;
-    for (std::uint32_t block = 1; block < block_count(); ++block) {
-      const std::span<arc> out = leaving(block);
-      if (std::none_of(out.begin(), out.end(), [](const arc& each) { return each.fake; })) continue;
-      for (arc& each : out) {
-        each.throws = !each.fake && !each.falls_through;
-        any |= each.throws;
-      }
+    unsigned any = 0;
+    for (arc& each : arcs_.subspan(end_arc(0))) {
+      const unsigned is_other = each.fake || each.falls_through ? 0U : ~0U;
+      each.throws = (blocks_[each.from].fake_arcs & is_other) != 0;
+      any |= each.throws ? 1U : 0U;
     }
-    return any;
+    return any != 0;
   }
 
   void mark_exceptional() {

@@ -210,10 +210,9 @@ class line_counter {
   }
 
   void add_branches(line_share& share, std::uint32_t block) {
+    if (!graph_.branches(block)) return;
     const std::span<const arc> out = graph_.successors(block);
-    if (out.size() < 2) return;
     reported_ += out.size();
-    if (std::count_if(out.begin(), out.end(), [](const arc& each) { return !each.fake; }) < 2) return;
     for (const arc& each : out) {
       const branch_kind other = each.falls_through ? branch_kind::fallthrough : branch_kind::plain;
       if (!each.fake) table_.add_branch(share, each.count, each.throws ? branch_kind::exception : other);

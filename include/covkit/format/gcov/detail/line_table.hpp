@@ -8,13 +8,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include <covkit/core/detail/numbering.hpp>
-#include <covkit/core/detail/sorted_order.hpp>
+#include <covkit/core/detail/stable_sort.hpp>
 #include <covkit/format/gcov/detail/points.hpp>
 #include <covkit/format/gcov/detail/records.hpp>
 #include <covkit/model/file_builder.hpp>
@@ -39,6 +40,7 @@ class line_table {
  public:
   /// Reserves for notes of this size. Memory that stays untouched costs nothing, while growing copies.
   void expect(std::size_t notes_size) {
+    lines_.reserve(notes_size / 128);
     shares_.reserve(notes_size / 64);
     arcs_.reserve(notes_size / 128);
   }
@@ -95,13 +97,7 @@ class line_table {
   void add_up(bool drop_exception_branches, std::uint32_t dropped_block) {
     dropped_block_ = dropped_block;
     add_up_lines();
-    order_.reserve(lines_.size());
-    const auto earlier = [this](std::size_t a, std::size_t b) { return page_keys_[a] < page_keys_[b]; };
-    for (const std::size_t page : sorted_order(pages_.size(), earlier)) {
-      for (const std::uint32_t line : pages_[page]) {
-        if (line != none) order_.push_back(line);
-      }
-    }
+    list_lines_in_order();
     std::sort(decisions_.begin(), decisions_.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
     add_up_branches(drop_exception_branches);
   }
@@ -175,6 +171,23 @@ class line_table {
     if (!is_negative(count)) return count;
     ++negatives_;
     return 0;
+  }
+
+  void list_lines_in_order() {
+    std::vector<std::size_t> pages(pages_.size());
+    std::iota(pages.begin(), pages.end(), 0);
+    // They come in long runs, which this sort gains from.
+    sort_stably(pages.begin(), pages.end(),
+                [this](std::size_t a, std::size_t b) { return page_keys_[a] < page_keys_[b]; });
+    order_.resize(lines_.size() + 1);
+    std::uint32_t* next = order_.data();
+    for (const std::size_t page : pages) {
+      for (const std::uint32_t line : pages_[page]) {
+        *next = line;
+        next += line != none ? 1 : 0;
+      }
+    }
+    order_.pop_back();
   }
 
   void add_up_lines() noexcept {
