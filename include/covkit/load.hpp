@@ -7,12 +7,6 @@
 #include <string_view>
 #include <vector>
 
-// Released programs rely on some of these, though this file does not need them.
-#include <covkit/algorithm/diff.hpp>
-#include <covkit/algorithm/filter.hpp>
-#include <covkit/algorithm/markers.hpp>
-#include <covkit/format/lcov/reader.hpp>
-#include <covkit/io/text_file.hpp>
 #include <covkit/load/callgrind.hpp>
 #include <covkit/load/cobertura.hpp>
 #include <covkit/load/extras.hpp>
@@ -22,6 +16,15 @@
 #include <covkit/load/llvm.hpp>
 #include <covkit/load/loader.hpp>
 #include <covkit/load/snapshot.hpp>
+
+#ifndef COVKIT_LEAN_INCLUDES
+// Released from here.
+#include <covkit/algorithm/diff.hpp>
+#include <covkit/algorithm/filter.hpp>
+#include <covkit/algorithm/markers.hpp>
+#include <covkit/format/lcov/reader.hpp>
+#include <covkit/io/text_file.hpp>
+#endif
 
 namespace covkit {
 
