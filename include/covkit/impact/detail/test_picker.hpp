@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <covkit/algorithm/merge.hpp>
+#include <covkit/algorithm/test_index.hpp>
 #include <covkit/impact/selection.hpp>
 #include <covkit/model/detail/test_table_builder.hpp>
 #include <covkit/model/source_path.hpp>
