@@ -107,6 +107,21 @@ TEST_CASE("demangle: a C++ name that multiplies its parts is measured, and stays
   CHECK(demangle(conversions) == conversions);
 }
 
+TEST_CASE("demangle: a scope in which some runtimes would never stop stays mangled") {
+  // In the list itself, after a fault in its arguments, and in a scope inside another.
+  for (const char* name : {"_Z1fIiEDTsr1aCxE1bEv", "_Z1fIiEDTsr1aIN1bCxEEE1cEv", "_Z1fIiEDTsr1aIXsr1bDxE1cEEE1dEv"}) {
+    CHECK(demangle(name) == name);
+  }
+#ifdef __GLIBCXX__
+  // This one is valid, in the older reading. The text is that of c++filt 2.40.
+  CHECK(demangle("_Z1fIiEDTplsr1a1bstCdEv") == "decltype (a::b+(sizeof (double _Complex))) f<int>()");
+  for (const char* name :
+       {"_Z1fIiEDTsr1a1bIT_EE1cES0_", "_Z1fIiEDTsr1aIT_E1bES2_", "_Z1fIiEDTsr1aIXsr1bIT_EE1cEEEonplEv"}) {
+    CHECK(demangle(name) == from_runtime(name));
+  }
+#endif
+}
+
 TEST_CASE("demangle: every real C++ name that the runtime takes is demangled") {
   for (const std::string& symbol : rows_of("demangle/cpp.txt")) {
     const std::string plain = from_runtime(symbol);

@@ -13,10 +13,35 @@
 #endif
 
 #include <covkit/core/detail/demangle.hpp>
-#include <covkit/core/detail/itanium_size.hpp>
+#include <covkit/core/detail/itanium_scopes.hpp>
 #include <covkit/core/detail/rust_v0.hpp>
 
 namespace covkit::detail {
+
+#if __has_include(<cxxabi.h>)
+inline std::optional<std::string> ask_runtime(const std::string& symbol) {
+  const auto release = [](char* text) { std::free(text); };
+  int status = 0;
+  const std::unique_ptr<char, decltype(release)> plain(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status),
+                                                       release);
+  if (!plain) return std::nullopt;
+  return plain.get();
+}
+
+/// See itanium_scopes.hpp for the fault that this keeps clear of.
+inline std::optional<std::string> ask_runtime_with_care(std::string_view symbol) {
+#if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE < 13
+  if (contains(symbol, "sr")) {
+    const std::optional<std::string> calls = itanium::scopes_as_calls(symbol);
+    if (!calls || (*calls != symbol && !ask_runtime(*calls))) {
+      const std::optional<std::string> nested = itanium::scopes_as_nested_names(symbol);
+      return nested ? ask_runtime(*nested) : std::nullopt;
+    }
+  }
+#endif
+  return ask_runtime(std::string(symbol));
+}
+#endif
 
 /// Through the C++ runtime's demangler, where there is one.
 inline std::optional<std::string> demangle_cpp([[maybe_unused]] std::string_view symbol,
@@ -28,11 +53,8 @@ inline std::optional<std::string> demangle_cpp([[maybe_unused]] std::string_view
   constexpr double room = 4;
   const std::optional<double> size = itanium::demangled_size(symbol);
   if (!size || *size > room * static_cast<double>(most)) return std::nullopt;
-  const auto release = [](char* text) { std::free(text); };
-  int status = 0;
-  const std::unique_ptr<char, decltype(release)> plain(
-      abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, &status), release);
-  if (plain && std::string_view(plain.get()).size() <= most) return plain.get();
+  std::optional<std::string> plain = ask_runtime_with_care(symbol);
+  if (plain && plain->size() <= most) return plain;
 #endif
   return std::nullopt;
 }

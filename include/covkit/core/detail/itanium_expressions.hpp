@@ -112,16 +112,28 @@ inline cost size_walk::simple_name() {
 inline cost size_walk::scoped_name() {
   const bool ambiguous = is_digit(from_.peek()) || is_lower(from_.peek()) || from_.next_is_one_of("CUL");
   has_ambiguous_scope_ |= ambiguous;
+  const bool is_visited = ambiguous && visitor_ != nullptr;
+  const auto expect_plain_name = [&] {
+    if (is_visited && !is_digit(from_.peek()) && !from_.rest().starts_with("on")) from_.fail();
+  };
+  const std::size_t start = from_.position() - 2;
   cost whole;
   if (ambiguous && !given_.old_scopes) {
-    while (from_.more()) whole += simple_name();
+    while (from_.more()) {
+      expect_plain_name();
+      whole += simple_name();
+    }
+    expect_plain_name();
   } else {
     const bool nested = from_.peek() == 'N';
     const std::size_t known = parts_.size();
     whole = type();
     if (nested) parts_.doubt_last(parts_.size() - known);  // LLVM gives these scopes no numbers.
   }
-  return whole + (from_.take("dn") && !is_digit(from_.peek()) ? type() : simple_name());
+  const std::size_t name = from_.position();
+  whole += from_.take("dn") && !is_digit(from_.peek()) ? type() : simple_name();
+  if (is_visited && from_.ok()) (*visitor_)(start, name, from_.position());
+  return whole;
 }
 
 }  // namespace covkit::detail::itanium

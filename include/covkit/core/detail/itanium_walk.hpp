@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 
+#include <covkit/core/detail/function_ref.hpp>
 #include <covkit/core/detail/itanium_cost.hpp>
 #include <covkit/core/detail/symbol_cursor.hpp>
 
@@ -35,6 +36,15 @@ class size_walk {
 
   double longest_pack() const noexcept { return longest_pack_; }
   bool has_ambiguous_scope() const noexcept { return has_ambiguous_scope_; }
+
+  /// Hears of each ambiguous scope, inner ones first: where its "sr" is, where the name in it starts, and where that
+  /// ends.
+  using scope_visitor = function_ref<void(std::size_t start, std::size_t name, std::size_t end)>;
+  /// As run(), but it also fails unless those scopes, and the names in them, are identifiers or operators with "on".
+  bool visit_scopes(const scope_visitor& visit) {
+    visitor_ = &visit;
+    return run().has_value();
+  }
 
  private:
   struct sized_argument {
@@ -94,6 +104,7 @@ class size_walk {
   double longest_pack_ = 1;
   double longest_name_ = keyword.text;
   int template_conversions_ = 0;
+  const scope_visitor* visitor_ = nullptr;
   bool in_conversion_ = false;
   bool has_ambiguous_scope_ = false;
 };
