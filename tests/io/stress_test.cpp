@@ -2,6 +2,7 @@
 #ifndef _WIN32
 
 #include <csignal>
+#include <cstdio>
 #include <functional>
 #include <thread>
 
@@ -32,6 +33,7 @@ names files_in(const std::string& folder) {
 
 /// The wait status of a child process that runs `body`: 0 if that returned true.
 int in_child(const std::function<bool()>& body) {
+  std::fflush(nullptr);  // Under TSan _exit() flushes too, and a child may have made a pipe its output.
   const pid_t child = fork();
   if (child == 0) _exit(body() ? 0 : 1);
   int status = -1;
