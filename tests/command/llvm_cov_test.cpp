@@ -14,6 +14,9 @@ TEST_CASE("llvm-cov command: each call prints the bytes that llvm-cov 22 printed
   for (std::string_view rest = commands; !rest.empty();) {
     std::string_view words = covkit::detail::take_until(rest, '\n');
     const std::string name(covkit::detail::take_until(words, ' '));
+#ifndef __GLIBCXX__
+    if (covkit::detail::contains(words, "c++filt")) continue;  // Other runtimes differ on some names.
+#endif
     const finished done = shell(scratch_folder(), setup + ("cd \"$M\"; set -f; w=" + shell_quote(words) + "; cov $w"));
     INFO(name, "\n", done.err);
     CHECK(done.status == 0);
