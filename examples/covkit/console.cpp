@@ -9,7 +9,11 @@
 #include <covkit/io/output_file.hpp>
 
 #ifdef _WIN32
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
 #include <io.h>
+#include <windows.h>
 #else
 #include <sys/ioctl.h>
 #endif
