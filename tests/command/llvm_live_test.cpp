@@ -56,4 +56,32 @@ TEST_CASE("command: a program that clang 22 builds here gives the same records a
   CHECK(done.status == 0);
 }
 
+TEST_CASE("command: slices of a universal file are chosen by name, and never mixed") {
+  if (!testing::has_program("clang-22") || !testing::has_program("llvm-lipo-22")) return;
+  const testing::scratch_folder folder;
+  folder.write("m.c", "int main(void) {\n#ifdef __aarch64__\n  return 1;\n#else\n  return 2;\n#endif\n}\n");
+  folder.write("run.proftext", "main\n24\n1\n1\n");
+  const auto done = testing::shell(folder, R"(
+    for arch in arm64 x86_64; do
+      clang-22 --target=$arch-apple-macos13 -fprofile-instr-generate -fcoverage-mapping -c m.c -o $arch.o
+    done
+    llvm-lipo-22 -create arm64.o x86_64.o -output fat.o
+    for arch in arm64 x86_64; do covkit merge fat.o run.proftext --arch $arch | grep '^DA:[35],'; done
+    covkit merge fat.o run.proftext)");
+  CHECK(done.out == "DA:3,1\nDA:5,1\n");
+  testing::check_contains(done.err, "choose one architecture of arm64, x86_64");
+}
+
+TEST_CASE("command: a program of which only some units were built for correlation has all its counts") {
+  if (!testing::has_program("clang-22")) return;
+  const testing::scratch_folder folder;
+  folder.write("a.c", "int b(void);\nint main(void) { return b() + b(); }\n");
+  folder.write("b.c", "int b(void) { return 0; }\n");
+  const auto done = testing::shell(folder, R"(
+    flags="-fprofile-instr-generate -fcoverage-mapping"
+    clang-22 $flags -mllvm -profile-correlate=binary -c a.c && clang-22 $flags a.o b.c -o app
+    LLVM_PROFILE_FILE=run.profraw ./app && covkit merge . | grep '^FNDA')");
+  CHECK(done.out == "FNDA:1,main\nFNDA:2,b\n");
+}
+
 }  // namespace llvm_live_test
