@@ -59,7 +59,8 @@ const inEveryBrowser = {
     await browser.open(change.index, await fragment(browser));
     deepEqual(await names(browser), chosen);
     await browser.follow("#list tr:last-child a");
-    await browser.navigate(() => browser.evaluate(() => history.back()));
+    // The page may be gone before it answers. navigate() still fails if no other page comes.
+    await browser.navigate(() => browser.evaluate(() => history.back()).catch(() => undefined));
     deepEqual(await names(browser), chosen);
   },
 
