@@ -3,7 +3,6 @@
 
 #include <covkit/format/snapshot/writer.hpp>
 #include <covkit/model/detail/merged_tests.hpp>
-#include <covkit/model/detail/test_table_builder.hpp>
 
 using namespace covkit;
 
@@ -20,8 +19,7 @@ int main() {
       {2, 0, 1, branch_kind::fallthrough, true, true, "a && b", {3, 9, 0}, branch_sense::when_false, true},
       {300, 4294967295, 7, branch_kind::exception, false, false, "", {400, 65535, 2}}};
   const std::uint64_t branch_counts[] = {300, 5, 0};
-  const condition conditions[] = {{2, 2, 0, true, false, "a", {3, 4, 0}},
-                                  {2, 2, 0, false, true, "a", {3, 4, 0}},
+  const condition conditions[] = {{2, 2, 0, true, false, "a", {3, 4, 0}}, {2, 2, 0, false, true, "a", {3, 4, 0}},
                                   {2, 2, 1, true, false, "a && b", {8, 9, 1}}};
   const std::uint64_t condition_counts[] = {1, 0, 1};
   const code_region regions[] = {{2, 1, 9, 2, 0}, {2, 3, 2, 9, 0}, {2, 3, 2, 9, 1}};
@@ -32,8 +30,8 @@ int main() {
   const std::uint64_t bytes[] = {200, 0, 16, 1, 2};
 
   // "idle" ran nothing, and "killed" left no data. The sets are {a}, {a, b, größe} and {b, z}.
-  const auto sets =
-      std::make_shared<detail::test_table>(detail::make_roster({"a", "b", "größe", "idle", "killed", "z"}, {"killed"}));
+  const auto sets = std::make_shared<detail::test_table>(
+      detail::make_roster({"a", "b", "größe", "idle", "killed", "z"}, {"killed"}));
   sets->add(std::vector<detail::test_run>{{0, 1}});
   sets->add(std::vector<detail::test_run>{{0, 3}});
   sets->add(std::vector<detail::test_run>{{1, 2}, {5, 6}});
@@ -41,33 +39,19 @@ int main() {
   const std::uint64_t function_marks[] = {0, 4, 2, 1};
   const std::uint64_t two_marks[] = {6, 3, 0};
   const std::uint64_t condition_marks[] = {2, 0, 6};
-  const detail::tested_points tests{{{lines, line_marks},
-                                     {functions, function_marks},
-                                     {branches, two_marks},
-                                     {conditions, condition_marks},
-                                     {regions, two_marks}},
-                                    sets};
+  const detail::tested_points tests{{{lines, line_marks}, {functions, function_marks}, {branches, two_marks},
+                                     {conditions, condition_marks}, {regions, two_marks}}, sets};
 
   const file_view files[] = {
-      {"src/main.cpp",
-       "",
-       "rev 7",
-       {lines, wide},
-       {functions, function_counts},
-       {branches, branch_counts},
-       {conditions, condition_counts},
-       checksums,
-       tracefile_dialect::lcov2_2,
-       false,
-       {regions, region_counts},
-       &tests},
+      {"src/main.cpp", "", "rev 7", {lines, wide}, {functions, function_counts}, {branches, branch_counts},
+       {conditions, condition_counts}, checksums, tracefile_dialect::lcov2_2, false, {regions, region_counts}, &tests},
       {.path = "/usr/include/a.h", .test_name = "first", .lines = {lines, zeros}},
       {.path = "/usr/include/a.h", .test_name = "second", .lines = {lines, nibbles}},
       {.path = "C:\\ran.c", .lines = {lines, bytes}, .dialect = tracefile_dialect::lcov2_0, .executed_only = true}};
 
   std::string out;
-  snapshot::writer sink(
-      out, {{{"ambiguous-source"}, {"counts-without-binary"}, {"empty-folder"}, {"skipped"}, {"stale-profile"}}});
+  snapshot::writer sink(out, {{{"ambiguous-source"}, {"counts-without-binary"}, {"empty-folder"}, {"skipped"},
+                               {"stale-profile"}}});
   for (const file_view& file : files) {
     if (!sink.put(file)) return 1;
   }

@@ -18,7 +18,6 @@
 #include <covkit/algorithm/detail/component_tally.hpp>
 #include <covkit/algorithm/detail/file_comparison.hpp>
 #include <covkit/algorithm/detail/patch_scope.hpp>
-#include <covkit/algorithm/merge.hpp>
 #include <covkit/algorithm/test_index.hpp>
 #include <covkit/core/detail/parallel.hpp>
 #include <covkit/core/detail/sorted_order.hpp>

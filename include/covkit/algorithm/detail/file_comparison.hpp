@@ -43,13 +43,13 @@ inline result<coverage> one_record_each(const coverage& data, std::string_view r
   for (const file_view& file : data.files()) identities.push_back(comparable_path(root, file.path));
   first_positions spellings;
   std::vector<std::string_view> paths;
-  bool is_so = true;
+  bool has_one_each = true;
   for (std::size_t i = 0; i < identities.size(); ++i) {
     const std::size_t first = spellings.add(identities[i], i);
     paths.push_back(data.files()[first].path);
-    is_so = is_so && first == i && data.files()[i].test_name.empty();
+    has_one_each = has_one_each && first == i && data.files()[i].test_name.empty();
   }
-  if (is_so) return data;
+  if (has_one_each) return data;
   return summed(data, paths);
 }
 
