@@ -1,1 +1,2 @@
-#include <covkit/calls/dot.hpp>  // It has moved there.
+#include <covkit/calls/dot.hpp>       // It has moved there.
+#include <covkit/report/options.hpp>  // It came with this header.
