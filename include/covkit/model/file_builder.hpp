@@ -64,21 +64,22 @@ class file_builder {
   [[gnu::flatten]] bool fold_functions(const warning_handler& on_warning) {
     auto& [keys, counts] = data_.functions;
     if (keys.size() < 2) return false;
-    names_.reset(keys.size());
+    names_.reset(2 *
+                 keys.size());  // In a sparse table most searches end at their first slot, as the processor guesses.
     bool saturated = false;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      const function key = keys[i];
-      const std::uint64_t hash = detail::hash_bytes(key.name);
-      const auto same = names_.find(hash, [&](std::size_t at) { return data_.functions.keys[at].name == key.name; });
+      const function& key = keys[i];
+      const auto same = names_.find_or_insert(detail::hash_bytes(key.name), kept, [&](std::size_t at) {
+        return data_.functions.keys[at].name == key.name;
+      });
       if (same) {
         if (detail::starts_differ(keys[*same], key)) detail::warn_two_starts(on_warning, view_.path, keys[*same], key);
         detail::unite(keys[*same], key);
         saturated |= detail::add_count(counts[*same], counts[i]);
-      } else {
-        names_.insert(hash, kept);
-        keys[kept] = key;
-        counts[kept++] = counts[i];
+      } else if (kept++ != i) {
+        keys[kept - 1] = key;
+        counts[kept - 1] = counts[i];
       }
     }
     data_.functions.resize(kept);

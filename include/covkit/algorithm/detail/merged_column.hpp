@@ -180,11 +180,15 @@ class merged_column<function> {
       unite_with(sums_.keys[same], from.keys[same]);
     }
     bool saturated = counters::add(std::span(sums_.counts).first(same), from.counts.first(same));
-    for (std::size_t i = same, expected = same; i < from.size(); ++i) {
+    // Inputs list names in one order, but each may lack some. So the sum has runs in that order, one for each input
+    // that brought new names, and two of them are followed at once.
+    for (std::size_t i = same, expected = same, in_other_run = known; i < from.size(); ++i) {
       const function& key = from.keys[i];
-      std::optional<std::size_t> at = expected;
-      if (expected >= known || sums_.keys[expected].name != key.name) {
-        at = known == 0 ? std::nullopt : find_or_note(key.name);
+      std::optional<std::size_t> at = find_near(expected, known, key.name);
+      if (!at && known != 0) {
+        std::swap(expected, in_other_run);
+        at = find_near(expected, known, key.name);
+        if (!at) at = find_or_note(key.name);
       }
       if (at) {
         unite_with(sums_.keys[*at], key);
@@ -199,15 +203,21 @@ class merged_column<function> {
   }
 
  private:
+  std::optional<std::size_t> find_near(std::size_t first, std::size_t end, std::string_view name) const noexcept {
+    constexpr std::size_t reach = 4;
+    for (std::size_t i = first; i < std::min(first + reach, end); ++i) {
+      if (sums_.keys[i].name == name) return i;
+    }
+    return std::nullopt;
+  }
+
   /// A name that is not found must be pushed next. Names are hashed only once a record departs from the expected order.
   std::optional<std::size_t> find_or_note(std::string_view name) {
     for (std::size_t i = index_.size(); i < sums_.size(); ++i) {
       index_.insert(hash_bytes(sums_.keys[i].name), i);
     }
-    const std::uint64_t hash = hash_bytes(name);
-    const auto at = index_.find(hash, [&](std::size_t i) { return sums_.keys[i].name == name; });
-    if (!at) index_.insert(hash, sums_.size());
-    return at;
+    return index_.find_or_insert(hash_bytes(name), sums_.size(),
+                                 [&](std::size_t i) { return sums_.keys[i].name == name; });
   }
 
   column<function> sums_;

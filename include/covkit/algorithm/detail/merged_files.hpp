@@ -137,9 +137,7 @@ class merged_files {
   /// A file that is not found must be appended next.
   std::optional<std::size_t> find_or_note(const file_view& file) {
     const std::uint64_t hash = hash_bytes(file.path) + 31 * hash_bytes(file.test_name);
-    const auto at = index_.find(hash, [&](std::size_t i) { return files_[i].is_sum_of(file); });
-    if (!at) index_.insert(hash, files_.size());
-    return at;
+    return index_.find_or_insert(hash, files_.size(), [&](std::size_t i) { return files_[i].is_sum_of(file); });
   }
 
   std::vector<merged_file> files_;

@@ -30,9 +30,8 @@ class numbering {
   /// For a new key, `keep(key)` gives what is stored.
   template <class Keep>
   std::uint32_t number(const Key& key, std::uint64_t hash, const Keep& keep) {
-    const auto known = index_.find(hash, [&](std::size_t at) { return keys_[at] == key; });
+    const auto known = index_.find_or_insert(hash, keys_.size(), [&](std::size_t at) { return keys_[at] == key; });
     if (known) return static_cast<std::uint32_t>(*known);
-    index_.insert(hash, keys_.size());
     keys_.push_back(keep(key));
     return static_cast<std::uint32_t>(keys_.size() - 1);
   }

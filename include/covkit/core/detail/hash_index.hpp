@@ -21,20 +21,21 @@ inline std::uint64_t hash_bytes(std::string_view bytes) noexcept {
   constexpr std::size_t stride = 32;
   if (bytes.size() < stride) return std::hash<std::string_view>{}(bytes);
   const auto mix = [](std::uint64_t state, std::uint64_t word) {
-    const std::uint64_t product = (state ^ word) * 0x9e3779b97f4a7c15U;
-    return product ^ (product >> 29);
+    return std::rotl((state ^ word) * 0x9e3779b97f4a7c15U, 31);
   };
   std::uint64_t a = 1;
   std::uint64_t b = 2;
   std::uint64_t c = 3;
   std::uint64_t d = bytes.size();
-  for (std::size_t at = 0; at < bytes.size(); at += stride) {
-    const char* const block = bytes.data() + std::min(at, bytes.size() - stride);
+  const auto take = [&](const char* block) {
     a = mix(a, load_word<std::uint64_t>(block));
     b = mix(b, load_word<std::uint64_t>(block + 8));
     c = mix(c, load_word<std::uint64_t>(block + 16));
     d = mix(d, load_word<std::uint64_t>(block + 24));
-  }
+  };
+  const char* const last = bytes.data() + bytes.size() - stride;
+  for (const char* block = bytes.data(); block < last; block += stride) take(block);
+  take(last);
   return mix(mix(mix(mix(0, a), b), c), d);
 }
 
@@ -48,6 +49,20 @@ class hash_index {
     for (std::size_t i = home(tag); slots_[i].position != vacant; i = after(i)) {
       if (slots_[i].tag == tag && matches(std::size_t{slots_[i].position})) return slots_[i].position;
     }
+    return std::nullopt;
+  }
+
+  /// As find(), but an item that is not there is recorded, at `position`.
+  template <class Matches>
+  std::optional<std::size_t> find_or_insert(std::uint64_t hash, std::size_t position, const Matches& matches) {
+    if (2 * size_ >= slots_.size()) grow();
+    const std::uint32_t tag = tag_of(hash);
+    std::size_t i = home(tag);
+    for (; slots_[i].position != vacant; i = after(i)) {
+      if (slots_[i].tag == tag && matches(std::size_t{slots_[i].position})) return slots_[i].position;
+    }
+    slots_[i] = {tag, static_cast<std::uint32_t>(position)};
+    ++size_;
     return std::nullopt;
   }
 

@@ -62,7 +62,7 @@ class function_sorter {
     return load_word<std::uint64_t>(padded, std::endian::big);
   }
 
-  [[gnu::flatten]] void split(tie all) {
+  [[gnu::flatten, gnu::noinline]] void split(tie all) {
     std::sort(all.entries.data(), all.entries.data() + all.entries.size(),
               [](const entry& a, const entry& b) { return a.word < b.word; });
     for (std::size_t first = 0, end = 1; first < all.entries.size(); first = end++) {
@@ -71,9 +71,30 @@ class function_sorter {
     }
   }
 
-  void settle(tie group) {
-    std::size_t longest = 0;
-    for (const entry& each : group.entries) longest = std::max(longest, name(each).size());
+  /// How far, in whole words from `depth` and at most to `most`, the two are the same.
+  static std::size_t common_depth(std::string_view a, std::string_view b, std::size_t depth,
+                                  std::size_t most) noexcept {
+    const std::size_t end = std::min(most, std::min(a.size(), b.size()));
+    while (depth + 8 <= end &&
+           load_word<std::uint64_t>(a.data() + depth) == load_word<std::uint64_t>(b.data() + depth)) {
+      depth += 8;
+    }
+    return depth;
+  }
+
+  [[gnu::flatten]] void settle(tie group) {
+    if (group.entries.size() == 2) {
+      if (name(group.entries[1]) < name(group.entries[0])) std::swap(group.entries[0], group.entries[1]);
+      return;
+    }
+    const std::string_view first = name(group.entries[0]);
+    std::size_t longest = first.size();
+    std::size_t common = first.size();
+    for (const entry& each : group.entries.subspan(1)) {
+      longest = std::max(longest, name(each).size());
+      common = common_depth(first, name(each), group.depth, common);
+    }
+    group.depth = common;
     for (; group.depth < longest; group.depth += 8) {
       bool differ = false;
       for (entry& each : group.entries) {

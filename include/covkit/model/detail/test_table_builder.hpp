@@ -137,8 +137,7 @@ class test_table_builder {
     const auto is_same = [&](std::size_t set) {
       return std::equal(runs.begin(), runs.end(), (*table_)[set].begin(), (*table_)[set].end());
     };
-    if (const auto known = by_content_.find(hash, is_same)) return *known;
-    by_content_.insert(hash, table_->size());
+    if (const auto known = by_content_.find_or_insert(hash, table_->size(), is_same)) return *known;
     return table_->add(runs);
   }
 

@@ -52,11 +52,10 @@ struct table_layout {
     by_name.reset(entries.size());
     for (std::uint32_t i = 0; i < entries.size(); ++i) {
       if (i + prefetch_lead < entries.size()) by_name.look_ahead(entries[i + prefetch_lead].name_hash);
-      if (const std::uint32_t first = find(entries[i].name_hash); first != none) {
-        entries[i].next_of_name = std::exchange(entries[first].next_of_name, i);
-      } else {
-        by_name.insert(entries[i].name_hash, i);
-      }
+      const std::uint64_t name_hash = entries[i].name_hash;
+      const auto first =
+          by_name.find_or_insert(name_hash, i, [&](std::size_t at) { return entries[at].name_hash == name_hash; });
+      if (first) entries[i].next_of_name = std::exchange(entries[*first].next_of_name, i);
     }
   }
 };

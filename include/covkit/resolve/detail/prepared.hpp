@@ -182,8 +182,8 @@ struct prepared {
     hash_index seen;
     const auto number = [&](std::string_view path) {
       const std::uint64_t hash = hash_bytes(path);
-      if (const auto known = seen.find(hash, [&](std::size_t at) { return paths[at] == path; })) return *known;
-      seen.insert(hash, paths.size());
+      if (const auto known = seen.find_or_insert(hash, paths.size(), [&](std::size_t at) { return paths[at] == path; }))
+        return *known;
       paths.push_back(path_text_.keep(path));
       return paths.size() - 1;
     };

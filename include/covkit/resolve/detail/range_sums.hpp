@@ -24,7 +24,7 @@ class range_sums {
     if (run.empty()) return;
     std::uint64_t hash = 0;
     for (const counted_range& range : run) hash = mix(hash, range.start ^ std::rotl(range.end, 16));
-    const auto known = index_.find(hash, [&](std::size_t number) {
+    const auto known = index_.find_or_insert(hash, ends_.size(), [&](std::size_t number) {
       const std::span<const counted_range> other = run_at(number);
       return std::equal(run.begin(), run.end(), other.begin(), other.end(), is_same_range);
     });
@@ -33,7 +33,6 @@ class range_sums {
       for (std::size_t i = 0; i < run.size(); ++i) sum[i].count = sum[i].count + run[i].count;
       return;
     }
-    index_.insert(hash, ends_.size());
     ranges_.insert(ranges_.end(), run.begin(), run.end());
     ends_.push_back(ranges_.size());
   }

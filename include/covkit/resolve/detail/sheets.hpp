@@ -51,10 +51,10 @@ class sheet_set {
   /// The reference stays valid.
   source_sums& at(const sheet_key& key, std::size_t input) {
     const std::uint64_t hash = mix(mix(key.path + 1, key.id.layer), key.id.body);
-    if (const auto known = index_.find(hash, [&](std::size_t i) { return sheets_[i].key == key; })) {
+    if (const auto known =
+            index_.find_or_insert(hash, sheets_.size(), [&](std::size_t i) { return sheets_[i].key == key; })) {
       return sheets_[*known].sums;
     }
-    index_.insert(hash, sheets_.size());
     sheets_.push_back({key, input});
     return sheets_.back().sums;
   }

@@ -53,13 +53,12 @@ class branch_sums {
   /// The node for the list of `parent` and then `place`, whose text ends at `end`. The empty list is `none`.
   std::uint32_t node(std::uint32_t parent, position place, position end) {
     const std::uint64_t hash = mix(place, parent);
-    const auto same =
-        index_.find(hash, [&](std::size_t at) { return nodes_[at].place == place && nodes_[at].parent == parent; });
+    const auto same = index_.find_or_insert(
+        hash, nodes_.size(), [&](std::size_t at) { return nodes_[at].place == place && nodes_[at].parent == parent; });
     if (same) {
       nodes_[*same].end = std::max(nodes_[*same].end, end);
       return static_cast<std::uint32_t>(*same);
     }
-    index_.insert(hash, nodes_.size());
     nodes_.push_back({.place = place, .end = end, .parent = parent});
     return static_cast<std::uint32_t>(nodes_.size() - 1);
   }

@@ -130,9 +130,9 @@ class parser final : public report_parser {
 
   [[gnu::noinline]] source& find_source(std::string_view recorded, const path_test& wanted) {
     const std::uint64_t hash = hash_bytes(recorded);
-    const auto known = by_path_.find(hash, [&](std::size_t at) { return files_[at].recorded == recorded; });
+    const auto known =
+        by_path_.find_or_insert(hash, files_.size(), [&](std::size_t at) { return files_[at].recorded == recorded; });
     if (known) return files_[*known];
-    by_path_.insert(hash, files_.size());
     const std::string path = fold_path(recorded);
     source file{names_.keep(recorded)};
     if (wanted(path)) file.path = path == recorded ? file.recorded : names_.keep(path);

@@ -68,9 +68,9 @@ class file_table_reader {
 
   std::uint32_t intern(std::string_view path) {
     const std::uint64_t hash = hash_bytes(path);
-    const auto known = paths_.find(hash, [&](std::size_t at) { return into_.paths[at] == path; });
+    const auto known =
+        paths_.find_or_insert(hash, into_.paths.size(), [&](std::size_t at) { return into_.paths[at] == path; });
     if (known) return static_cast<std::uint32_t>(*known);
-    paths_.insert(hash, into_.paths.size());
     into_.used.push_back(0);
     into_.paths.push_back(into_.text.keep(path));
     return static_cast<std::uint32_t>(into_.paths.size() - 1);
