@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <random>
 #include <string>
 
@@ -151,6 +152,37 @@ TEST_CASE("profile merge: more binaries than the cache holds lose nothing") {
   CHECK(data.functions().size() == 101);
   for (const covkit::profile_record& record : data.functions()) {
     CHECK(record.counters[0] == (record.name == "shared" ? 300 : 3));
+  }
+}
+
+TEST_CASE("profile merge: programs that each have some of a library's functions add up, on any number of threads") {
+  std::mt19937 random(3);
+  std::map<std::string, std::vector<std::uint64_t>> expected;
+  std::vector<std::string> inputs;
+  for (int program = 0; program < 12; ++program) {
+    std::string words;
+    for (std::size_t function = 0; function < 40; ++function) {
+      if (random() % 4 == 0) continue;
+      std::vector<std::uint64_t>& sums = expected[concat('f', function)];
+      sums.resize(1 + function % 5);
+      words += concat(" f", function, " 1 ", sums.size());
+      for (std::uint64_t& sum : sums) {
+        const std::uint64_t count = random() % 1000;
+        words += concat(' ', count);
+        sum += count;
+      }
+    }
+    inputs.push_back(as_raw(words.substr(1)));
+  }
+  for (const std::size_t threads : {1U, 4U}) {
+    covkit::profile_merger merger;
+    covkit::detail::parallel_for(inputs.size(), threads,
+                                 [&](std::size_t i, std::size_t) { must(merger.add(raw_reader(inputs[i]))); });
+    const covkit::profile data = finish(merger);
+    CHECK(data.functions().size() == expected.size());
+    for (const covkit::profile_record& record : data.functions()) {
+      CHECK(record.counters.bytes() == covkit::counters_view(expected[std::string(record.name)]).bytes());
+    }
   }
 }
 

@@ -10,7 +10,8 @@ namespace shared_setup_test {
 
 TEST_CASE("shared_setup: a failure is tried again, a success is not, and a waiting thread helps") {
   covkit::detail::shared_setup setup;
-  CHECK_FALSE(setup.ensure([] { return covkit::error{}; }));
+  std::atomic<bool> done{false};
+  CHECK_FALSE(setup.ensure(done, [] { return covkit::error{}; }));
   std::atomic<int> runs{0};
   std::atomic<int> steps{0};
   const auto work = [&]() -> covkit::result<void> {
@@ -21,9 +22,25 @@ TEST_CASE("shared_setup: a failure is tried again, a success is not, and a waiti
     });
     return {};
   };
-  covkit::detail::parallel_for(4, 4, [&](std::size_t, std::size_t) { testing::must(setup.ensure(work)); });
+  covkit::detail::parallel_for(4, 4, [&](std::size_t, std::size_t) { testing::must(setup.ensure(done, work)); });
   CHECK(runs == 1);
   CHECK(steps == 2);
+}
+
+TEST_CASE("shared_setup: different pieces of work each run once, and never two at a time") {
+  covkit::detail::shared_setup setup;
+  std::atomic<bool> done[8] = {};
+  std::atomic<int> under_way{0};
+  std::atomic<int> runs_alone{0};
+  const auto work = [&]() -> covkit::result<void> {
+    ++under_way;
+    setup.for_each(20, [](std::size_t) { std::this_thread::yield(); });
+    if (under_way-- == 1) ++runs_alone;
+    return {};
+  };
+  covkit::detail::parallel_for(32, 4,
+                               [&](std::size_t i, std::size_t) { testing::must(setup.ensure(done[i % 8], work)); });
+  CHECK(runs_alone == 8);
 }
 
 #ifdef __cpp_exceptions
@@ -32,6 +49,7 @@ TEST_CASE("shared_setup: an exception in a step reaches the owner of the work, a
   std::atomic<int> runs{0};
   std::atomic<int> steps{0};
   std::atomic<int> caught{0};
+  std::atomic<bool> done{false};
   const auto work = [&]() -> covkit::result<void> {
     if (++runs > 1) return {};
     setup.for_each(5, [&](std::size_t) {
@@ -41,7 +59,7 @@ TEST_CASE("shared_setup: an exception in a step reaches the owner of the work, a
     return {};
   };
   covkit::detail::parallel_for(2, 2, [&](std::size_t, std::size_t) {
-    if (covkit::detail::exception_of([&] { testing::must(setup.ensure(work)); })) ++caught;
+    if (covkit::detail::exception_of([&] { testing::must(setup.ensure(done, work)); })) ++caught;
   });
   CHECK(caught == 1);
   CHECK(runs == 2);

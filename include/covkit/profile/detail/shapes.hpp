@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -13,7 +14,6 @@
 #include <vector>
 
 #include <covkit/model/detail/profile_block.hpp>
-#include <covkit/profile/detail/shared_setup.hpp>
 #include <covkit/profile/detail/table.hpp>
 
 namespace covkit::detail::profile_merging {
@@ -30,13 +30,14 @@ struct shape_sums {
   /// About that of the block, as a measure of the memory held.
   const std::size_t size;
 
-  /// Makes the next two. After that only the layout's wave sizes change, under the mutex.
-  shared_setup setup;
+  /// Once the layout has its names, only its wave sizes change, under the mutex.
   block_layout layout;
   bool has_bitmaps = false;
+  std::atomic<bool> named{false};
 
   /// Guards all below.
   std::mutex mutex;
+  bool laid_out = false;
   /// No longer in the cache, so whoever adds must also flush.
   bool retired = false;
   /// Whether the wave sizes in `shape` itself are in the layout.
@@ -49,6 +50,16 @@ struct shape_sums {
   /// The first input in the sums, and the position of this block's first function in it.
   source_ptr origin;
   std::size_t position = 0;
+
+  result<void> lay_out(const profile_block& block) {
+    const std::lock_guard lock(mutex);
+    if (laid_out) return {};
+    COVKIT_ASSIGN(layout, block.read_layout());
+    has_bitmaps = std::any_of(layout.functions.begin(), layout.functions.end(),
+                              [](const block_function& f) { return f.bitmap_size != 0; });
+    laid_out = true;
+    return {};
+  }
 
   void add(const profile_block& block, const block_values& more, std::size_t first_position, const arrival& how) {
     const block_arrays arrays = block.arrays();
@@ -70,14 +81,7 @@ struct shape_sums {
 
   void flush(profile_table& table) {
     if (!origin) return;
-    const block_arrays arrays{counts, uniform_counts, bitmap};
-    const arrival how{.from = origin, .summed = true};
-    table.expect(layout.functions.size(), counts.size());
-    for (std::size_t i = 0; i < layout.functions.size(); ++i) {
-      if (i + prefetch_lead < layout.functions.size())
-        table.look_ahead(record_at(layout, i + prefetch_lead, arrays, values));
-      table.add(record_at(layout, i, arrays, values), position + i, how);
-    }
+    table.add_sums(layout, {counts, uniform_counts, bitmap}, values, position, origin);
     origin.reset();
   }
 };

@@ -1,7 +1,8 @@
-// Work that is done once, for several threads that all need it. Those that arrive while it is under
-// way help with its loops instead of only waiting.
+// Pieces of work that are each done once, and one at a time, for several threads that need them. Those that arrive
+// while one is under way help with its loops instead of only waiting.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
@@ -16,21 +17,21 @@ namespace covkit::detail {
 
 class shared_setup {
  public:
-  /// Returns once some caller's `work` has succeeded, or with the error of this caller's. An exception
-  /// counts as a failure, so a thread that waits then tries its own.
-  result<void> ensure(const std::function<result<void>()>& work) {
+  /// Returns once some caller's `work` has succeeded, which sets `done`, or with the error of this caller's. An
+  /// exception counts as a failure, so a thread that waits then tries its own.
+  result<void> ensure(std::atomic<bool>& done, const std::function<result<void>()>& work) {
     std::unique_lock lock(mutex_);
-    while (busy_) {
+    while (busy_ && !done) {
       if (!take_step(lock)) changed_.wait(lock);
     }
-    if (done_) return {};
+    if (done) return {};
     busy_ = true;
     lock.unlock();
     result<void> outcome;
     const std::exception_ptr thrown = exception_of([&] { outcome = work(); });
     lock.lock();
     busy_ = false;
-    done_ = outcome && !thrown;
+    done = outcome && !thrown;
     changed_.notify_all();
     if (thrown) std::rethrow_exception(thrown);
     return outcome;
@@ -68,7 +69,6 @@ class shared_setup {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool busy_ = false;
-  bool done_ = false;
   const std::function<void(std::size_t)>* body_ = nullptr;
   std::size_t next_ = 0;
   std::size_t count_ = 0;

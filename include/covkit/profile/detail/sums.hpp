@@ -16,6 +16,7 @@
 #include <covkit/model/detail/block_reader.hpp>
 #include <covkit/profile/detail/resolver.hpp>
 #include <covkit/profile/detail/shapes.hpp>
+#include <covkit/profile/detail/shared_setup.hpp>
 
 namespace covkit::detail::profile_merging {
 
@@ -64,11 +65,7 @@ class profile_sums {
   /// `first_position` is the place of the first record in its input.
   void add_records(std::span<const profile_record> records, std::size_t first_position, const arrival& how) {
     const std::lock_guard lock(mutex_);
-    table_.expect(records.size(), records.size());
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      if (i + prefetch_lead < records.size()) table_.look_ahead(records[i + prefetch_lead]);
-      table_.add(records[i], first_position + i, how);
-    }
+    table_.add_records(records, first_position, how);
   }
 
   void add_info(const profile_info& info, bool has_functions, bool has_bitmaps, const arrival& how) {
@@ -114,20 +111,16 @@ class profile_sums {
     std::vector<shape_ptr> evicted;
     shape_cache::match found = shapes_.find(block, evicted);
     retire(std::move(evicted));
-    COVKIT_TRY(found.sums->setup.ensure([&] { return explain(block, *found.sums); }));
+    shape_sums& sums = *found.sums;
+    if (sums.named) return found;
+    COVKIT_TRY(sums.lay_out(block));
+    COVKIT_TRY(naming_.ensure(sums.named, [&] { return find_names(block, sums.layout.functions); }));
     return found;
   }
 
-  result<void> explain(const profile_block& block, shape_sums& sums) {
-    COVKIT_ASSIGN(sums.layout, block.read_layout());
-    std::vector<block_function>& functions = sums.layout.functions;
-    sums.has_bitmaps =
-        std::any_of(functions.begin(), functions.end(), [](const block_function& f) { return f.bitmap_size != 0; });
-    return find_names(block, functions, sums.setup);
-  }
-
-  // Only names that no earlier input brought are looked for in the block.
-  result<void> find_names(const profile_block& block, std::span<block_function> functions, shared_setup& setup) {
+  // Only names that no earlier input brought are looked for in the block. Programs share libraries, so two searches
+  // side by side would mostly do the same work.
+  result<void> find_names(const profile_block& block, std::span<block_function> functions) {
     std::unique_lock lock(mutex_);
     table_.names().fill_in(functions);
     lock.unlock();
@@ -141,7 +134,7 @@ class profile_sums {
       const std::lock_guard guard(facts_mutex_);
       sound_chunks_.insert(key);
     };
-    const auto for_each = [&](std::size_t count, const auto& body) { setup.for_each(count, body); };
+    const auto for_each = [&](std::size_t count, const auto& body) { naming_.for_each(count, body); };
     COVKIT_TRY(block.read_names(search, {knows, learn, for_each}));
     lock.lock();
     table_.names().adopt(std::move(found));
@@ -163,6 +156,7 @@ class profile_sums {
   }
 
   shape_cache shapes_;
+  shared_setup naming_;
   std::mutex mutex_;
   profile_table table_;
   std::mutex facts_mutex_;

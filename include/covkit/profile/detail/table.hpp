@@ -107,42 +107,52 @@ class name_table {
 struct arrival {
   const source_ptr& from;
   std::uint64_t weight = 1;
-  /// From a block: its name lies in the name table already, and a huge count is a sum and no marker.
-  bool summed = false;
 };
 
 class profile_table {
  public:
-  /// `position` is the record's place in its input.
-  void add(const profile_record& record, std::size_t position, const arrival& how) {
-    const bool marked = !how.summed && is_marked(record);
-    function_variant& to = variant_for(record, marked, how.summed);
-    if (to.origin == nullptr || std::tie(how.from->rank, position) < std::tie(to.origin->rank, to.position)) {
-      if (sources_.empty() || sources_.back() != how.from) sources_.push_back(how.from);
-      to.origin = how.from.get();
-      to.position = position;
+  /// `position` is the first record's place in its input.
+  void add_records(std::span<const profile_record> records, std::size_t position, const arrival& how) {
+    expect(records.size(), records.size());
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      if (!in_step_ && i + prefetch_lead < records.size()) look_ahead(records[i + prefetch_lead]);
+      function_variant& to = variant_for(records[i], is_marked(records[i]));
+      if (to.name.empty()) to.name = names_.keep(records[i].name_hash, records[i].name);
+      add_all_but_counters(to, records[i], position + i, how);
+      add_counters(counters_of(to), records[i].counters, how.weight, to.marked());
     }
-    add_counters(counters_of(to), record.counters, how.weight, marked);
-    if (!to.extras) return;
-    function_extras& extras = *to.extras;
-    counters::bit_or(extras.bitmap, record.bitmap);
-    counters::add(extras.uniform_counters, record.uniform_counters, how.weight);
-    intersect_uniformity(extras.uniformity, record.uniformity);
-    add_values(extras.values, record.values, how.weight);
-    extras.wave_size = std::max(extras.wave_size, record.wave_size);
   }
 
-  /// Announces a record that add() is about to get.
-  void look_ahead(const profile_record& record) const noexcept {
-    index_.look_ahead(key_of(record.name_hash, record.hash, record.counters.size(), form_of(record, false)));
-  }
-
-  /// For a first large batch, to spare the steps of growth.
-  void expect(std::size_t functions, std::size_t counter_count) {
-    if (!variants_.empty()) return;
-    index_.reset(functions);
-    variants_.reserve(functions);
-    counters_.reserve(counter_count);
+  /// The running sum of a block. Its names lie in the name table already, and a huge count is a sum and no marker.
+  void add_sums(const block_layout& layout, const block_arrays& arrays, const block_values& values,
+                std::size_t position, const source_ptr& origin) {
+    const std::vector<block_function>& functions = layout.functions;
+    expect(functions.size(), arrays.counters.size());
+    // The functions of an object file lie side by side in every program that has it, and are added in one go.
+    std::size_t first_own = 0;
+    std::size_t first_given = 0;
+    std::size_t due = 0;
+    const auto add_due = [&] {
+      counters::add(std::span(counters_).subspan(first_own, due),
+                    counters_view(arrays.counters.bytes().substr(8 * first_given, 8 * due)));
+    };
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+      if (!in_step_ && i + prefetch_lead < functions.size()) {
+        look_ahead(record_at(layout, i + prefetch_lead, arrays, values));
+      }
+      const profile_record record = record_at(layout, i, arrays, values);
+      function_variant& to = variant_for(record, false);
+      if (to.name.empty()) to.name = record.name;
+      add_all_but_counters(to, record, position + i, {origin});
+      if (to.first_counter != first_own + due || functions[i].first_counter != first_given + due) {
+        add_due();
+        first_own = to.first_counter;
+        first_given = functions[i].first_counter;
+        due = 0;
+      }
+      due += to.counter_count;
+    }
+    add_due();
   }
 
   std::span<function_variant> variants() noexcept { return variants_; }
@@ -174,31 +184,69 @@ class profile_table {
     return key ^ name_hash;
   }
 
-  function_variant& variant_for(const profile_record& record, bool marked, bool name_is_kept) {
+  /// Announces a record that is about to be added.
+  void look_ahead(const profile_record& record) const noexcept {
+    index_.look_ahead(key_of(record.name_hash, record.hash, record.counters.size(), form_of(record, false)));
+  }
+
+  /// For a first large batch, to spare the steps of growth.
+  void expect(std::size_t functions, std::size_t counter_count) {
+    if (!variants_.empty()) return;
+    index_.reset(functions);
+    variants_.reserve(functions);
+    counters_.reserve(counter_count);
+  }
+
+  void add_all_but_counters(function_variant& to, const profile_record& record, std::size_t position,
+                            const arrival& how) {
+    if (to.origin == nullptr || std::tie(how.from->rank, position) < std::tie(to.origin->rank, to.position)) {
+      if (sources_.empty() || sources_.back() != how.from) sources_.push_back(how.from);
+      to.origin = how.from.get();
+      to.position = position;
+    }
+    if (!to.extras) return;
+    function_extras& extras = *to.extras;
+    counters::bit_or(extras.bitmap, record.bitmap);
+    counters::add(extras.uniform_counters, record.uniform_counters, how.weight);
+    intersect_uniformity(extras.uniformity, record.uniformity);
+    add_values(extras.values, record.values, how.weight);
+    extras.wave_size = std::max(extras.wave_size, record.wave_size);
+  }
+
+  /// A new one has no name yet.
+  function_variant& variant_for(const profile_record& record, bool marked) {
     const form wanted = form_of(record, marked);
     const std::size_t size = record.counters.size();
-    const std::uint64_t key = key_of(record.name_hash, record.hash, size, wanted);
-    const auto found = index_.find(key, [&](std::size_t at) {
+    const auto fits = [&](std::size_t at) {
       const function_variant& v = variants_[at];
       return v.name_hash == record.name_hash && v.hash == record.hash && v.counter_count == size &&
              form_of(v.extras.get()) == wanted;
-    });
-    if (found) return variants_[*found];
-    index_.insert(key, variants_.size());
-    const std::string_view name = name_is_kept ? record.name : names_.keep(record.name_hash, record.name);
-    variants_.push_back({name, record.name_hash, record.hash, counters_.size(), size, nullptr});
-    counters_.resize(counters_.size() + size);
-    if (wanted != form{}) {
-      variants_.back().extras = std::make_unique<function_extras>(
-          function_extras{.marked = marked,
-                          .value_sites = record.value_sites,
-                          .bitmap = std::string(record.bitmap.size(), '\0'),
-                          .uniform_counters = std::vector<std::uint64_t>(record.uniform_counters.size()),
-                          .uniformity = std::string(record.uniformity)});
+    };
+    in_step_ = expected_ < variants_.size() && fits(expected_);
+    if (!in_step_) {
+      const std::uint64_t key = key_of(record.name_hash, record.hash, size, wanted);
+      expected_ = index_.find(key, fits).value_or(variants_.size());
+      if (expected_ == variants_.size()) append(key, record, marked);
     }
-    return variants_.back();
+    return variants_[expected_++];
   }
 
+  void append(std::uint64_t key, const profile_record& record, bool marked) {
+    index_.insert(key, variants_.size());
+    variants_.push_back({{}, record.name_hash, record.hash, counters_.size(), record.counters.size(), nullptr});
+    counters_.resize(counters_.size() + record.counters.size());
+    if (form_of(record, marked) == form{}) return;
+    variants_.back().extras = std::make_unique<function_extras>(
+        function_extras{.marked = marked,
+                        .value_sites = record.value_sites,
+                        .bitmap = std::string(record.bitmap.size(), '\0'),
+                        .uniform_counters = std::vector<std::uint64_t>(record.uniform_counters.size()),
+                        .uniformity = std::string(record.uniformity)});
+  }
+
+  /// Most inputs list functions in the order of an earlier one, so the variant after the last is tried first.
+  std::size_t expected_ = 0;
+  bool in_step_ = false;
   hash_index index_;
   std::vector<function_variant> variants_;
   std::vector<std::uint64_t> counters_;

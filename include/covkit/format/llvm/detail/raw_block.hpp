@@ -168,8 +168,14 @@ class raw_block final : public profile_block {
     return {options_.name, 0, module_.offset_of({record(index), fields_.stride})};
   }
 
-  error damaged(std::size_t index, const std::string& how) const {
+  [[gnu::noinline]] error damaged(std::size_t index, const std::string& how) const {
     return {error_code::malformed, concat("function ", index, ' ', how), place_of(index)};
+  }
+
+  [[gnu::noinline]] error outside(std::size_t index, std::uint64_t wanted, std::string_view what, std::uint64_t offset,
+                                  std::size_t there) const {
+    return damaged(index, concat("wants ", counted(wanted, "byte"), " of ", what, " at offset ",
+                                 static_cast<std::int64_t>(offset), ", but there are ", there));
   }
 
   /// Which item of a section a record's pointer means, if `count` items from there lie inside it.
@@ -179,11 +185,10 @@ class raw_block final : public profile_block {
     if ((offset & (size - 1)) == 0 && slice(section, offset, count * size)) {
       return static_cast<std::size_t>(size == 8 ? offset / 8 : offset);
     }
-    return damaged(index, concat("wants ", counted(count * size, "byte"), " of ", what, " at offset ",
-                                 static_cast<std::int64_t>(offset), ", but there are ", section.size()));
+    return outside(index, count * size, what, offset, section.size());
   }
 
-  result<void> read_record(std::size_t i, block_function& to) const {
+  [[gnu::flatten]] result<void> read_record(std::size_t i, block_function& to) const {
     to.name_hash = field<std::uint64_t>(i, record_layout::name_hash);
     to.hash = field<std::uint64_t>(i, record_layout::hash);
     const auto slots = field<std::uint32_t>(i, fields_.counter_count);
