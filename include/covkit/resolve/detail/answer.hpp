@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <covkit/core/detail/parallel.hpp>
+#include <covkit/core/detail/range_sharer.hpp>
 #include <covkit/resolve/detail/region_dealer.hpp>
 
 namespace covkit::detail::covmap {
@@ -54,15 +55,21 @@ inline std::vector<group_ref> executed_groups(const measured& counts) {
 class answer {
  public:
   static result<std::unique_ptr<answer>> to(const question& asked, const measured& counts) {
-    const std::vector<std::span<const group_ref>> shares = share_out(asked.groups, *counts.code);
-    std::vector<part> parts(shares.size());
-    parallel_for(parts.size(), counts.code->workers.at_most(parts.size()),
-                 [&](std::size_t i, std::size_t) { parts[i].outcome = solve(parts[i], shares[i], asked, counts); });
+    // Joining the parts takes one thread, so they have to be few and large to be worth it.
+    constexpr std::size_t fewest_functions = 2048;
+    constexpr std::size_t most_threads = 8;
+    constexpr std::size_t functions_between_checks = 256;
+    const crew workers = counts.code->workers.at_most(std::min(asked.groups.size() / fewest_functions, most_threads));
+    sharer parts(asked.groups.size(), functions_between_checks);
+    parallel_for(workers.threads, workers, [&](std::size_t, std::size_t) {
+      while (sharer::run* const own = parts.take()) own->result.outcome = solve(parts, *own, asked, counts);
+    });
     auto whole = std::make_unique<answer>(*counts.code);
-    for (part& each : parts) {
+    for (sharer::run& run : parts.runs()) {
+      part& each = run.result;
       COVKIT_TRY(each.outcome);
       absorb(whole->findings_, each.findings);
-      if (&each == parts.data()) {
+      if (run.first == 0) {
         whole->sheets_ = std::move(each.sheets);
       } else {
         whole->sheets_.take_from(each.sheets);
@@ -95,41 +102,17 @@ class answer {
     result<void> outcome = {};
   };
 
-  /// Into runs of about equal work. Joining takes one thread, so a run has to be large to be worth it.
-  static std::vector<std::span<const group_ref>> share_out(std::span<const group_ref> groups, const prepared& code) {
-    constexpr std::size_t fewest_functions = 2048;
-    constexpr std::size_t most_parts = 8;
-    constexpr std::uint64_t upkeep = 32;  // What a function costs besides its mapping, in bytes of that.
-    const std::size_t count = std::min({groups.size() / fewest_functions, code.workers.threads, most_parts});
-    if (count < 2) return {groups};
-    const auto weight = [&](group_ref at) {
-      const function_index& index = code.layers[at.layer].index;
-      return upkeep + index.copy(index.groups()[at.group].first_copy).function->encoded.size();
-    };
-    std::uint64_t total = 0;
-    for (const group_ref at : groups) total += weight(at);
-    std::vector<std::span<const group_ref>> shares;
-    while (shares.size() + 1 < count) {
-      std::size_t size = 0;
-      for (std::uint64_t sum = 0; size < groups.size() && sum < total / count; ++size) sum += weight(groups[size]);
-      shares.push_back(groups.first(size));
-      groups = groups.subspan(size);
-    }
-    shares.push_back(groups);
-    return shares;
-  }
+  using sharer = range_sharer<part>;
 
-  static result<void> solve(part& into, std::span<const group_ref> groups, const question& asked,
-                            const measured& counts) {
-    constexpr std::size_t functions_between_checks = 1024;
-    region_dealer dealer(into.sheets, asked.paths, counts.code->options.regions);
+  static result<void> solve(sharer& parts, sharer::run& own, const question& asked, const measured& counts) {
+    const std::span<const group_ref> groups = asked.groups;
+    region_dealer dealer(own.result.sheets, asked.paths, counts.code->options.regions);
     const auto deal = [&](const matched_function& function) { dealer.deal(function); };
-    for (std::size_t i = 0; i < groups.size();) {
+    for (std::size_t i = own.first, end = parts.claim(own); i < end;) {
       const std::uint32_t number = groups[i].layer;
       const layer& in = counts.code->layers[number];
       function_matcher matcher(counts, in);
-      for (; i < groups.size() && groups[i].layer == number; ++i) {
-        if (asked.go_on && i % functions_between_checks == 0) COVKIT_TRY(asked.go_on());
+      while (i < end && groups[i].layer == number) {
         if (i + prefetch_lead < groups.size() && groups[i + prefetch_lead].layer == number) {
           const std::span<const function_group> all = in.index.groups();
           counts.pool_for(in).shared.look_ahead(all[groups[i + prefetch_lead].group].name_hash,
@@ -144,8 +127,11 @@ class answer {
         } else {
           matcher.survey(groups[i].group);  // A stale function anywhere casts doubt on the whole profile.
         }
+        if (++i != end) continue;
+        if (asked.go_on) COVKIT_TRY(asked.go_on());
+        end = parts.claim(own);
       }
-      absorb(into.findings, matcher.findings());
+      absorb(own.result.findings, matcher.findings());
     }
     return {};
   }
