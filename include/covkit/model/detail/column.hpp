@@ -29,6 +29,11 @@ struct column {
     counts.emplace_back() = count;
   }
 
+  void reserve(std::size_t size) {
+    keys.reserve(size);
+    counts.reserve(size);
+  }
+
   void resize(std::size_t size) {
     keys.resize(size);
     counts.resize(size);

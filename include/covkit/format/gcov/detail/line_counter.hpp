@@ -31,12 +31,15 @@ struct function_input {
 class line_counter {
  public:
   /// All three must outlive the counter.
-  line_counter(const notes_reader& notes, const read_options& options, line_table& table) noexcept
+  line_counter(const notes_reader& notes, const read_options& options, line_table& table)
       : header_(notes.header()),
         producer_(notes.producer()),
         declared_(notes.declared()),
         options_(options),
-        table_(table) {}
+        table_(table) {
+    attachments_.reserve(usual_blocks);
+    lists_.reserve(usual_blocks);
+  }
 
   result<void> add(function_notes& function, const function_input& input) {
     function_ = &function;

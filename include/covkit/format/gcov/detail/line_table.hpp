@@ -109,8 +109,11 @@ class line_table {
   }
 
   /// Hands over the points of one file. Call it for files in ascending order.
-  void emit(std::uint32_t file, file_builder& to) {
+  [[gnu::flatten]] void emit(std::uint32_t file, file_builder& to) {
     if (file < functions_.size()) std::swap(builder_access::data(to).functions, functions_[file]);
+    // One file has most of an object's points, and growing step by step would copy them several times.
+    builder_access::data(to).lines.reserve(order_.size());
+    builder_access::data(to).branches.reserve(sums_.size());
     for (; next_line_ < order_.size() && lines_[order_[next_line_]].key >> 32 == file; ++next_line_) {
       const line_state& line = lines_[order_[next_line_]];
       if (line.last_share == none) continue;
@@ -118,7 +121,7 @@ class line_table {
       to.add_line(number, line.total);
       for (std::uint32_t id = 0; id < line.branches; ++id) {
         const branch_sum& sum = sums_[line.first_branch + id];
-        if (sum.kept) to.add(branch{number, 0, id, sum.kind, sum.evaluated}, sum.count);
+        if (sum.kept) builder_access::data(to).branches.push({number, 0, id, sum.kind, sum.evaluated}, sum.count);
         if (!sum.kept && dropped_block_ != 0) to.add(branch{number, dropped_block_, id, branch_kind::exception}, 0);
       }
     }
@@ -236,7 +239,7 @@ class line_table {
   }
 
   /// Lines are found by pages of neighbours, since a function's lines lie close together.
-  static constexpr std::size_t page_size = 16;
+  static constexpr std::size_t page_size = 32;
   numbering<std::uint64_t> page_keys_;
   std::vector<std::array<std::uint32_t, page_size>> pages_;
   std::uint64_t last_page_key_ = ~std::uint64_t{0};

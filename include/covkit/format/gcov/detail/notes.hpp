@@ -44,6 +44,9 @@ struct decision {
   std::uint32_t terms = 0;
 };
 
+/// Most functions have fewer. Memory for so many is taken at once, since a build has many small objects.
+inline constexpr std::size_t usual_blocks = 256;
+
 struct function_notes {
   std::uint64_t offset = 0;
   std::uint32_t ident = 0;

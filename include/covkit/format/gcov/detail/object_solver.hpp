@@ -34,8 +34,9 @@ class source_files {
 
   std::size_t find_spelling(std::string_view name) {
     const std::uint64_t hash = hash_bytes(name);
-    if (const auto at = by_name_.find(hash, [&](std::size_t i) { return spellings_[i].name == name; })) return *at;
-    by_name_.insert(hash, spellings_.size());
+    if (const auto at =
+            by_name_.find_or_insert(hash, spellings_.size(), [&](std::size_t i) { return spellings_[i].name == name; }))
+      return *at;
     spellings_.push_back({name, name.empty() ? none : find_path(join_path(folder_, name))});
     return spellings_.size() - 1;
   }
@@ -129,6 +130,9 @@ class object_solver {
 
   result<void> read_functions(source_files& files) {
     line_counter counter(notes_, options_, into_.table);
+    function_.arcs.reserve(2 * usual_blocks);
+    function_.runs.reserve(usual_blocks);
+    input_.run_files.reserve(usual_blocks);
     for (;;) {
       COVKIT_ASSIGN(const bool more, notes_.next(function_));
       if (!more) return {};
