@@ -23,8 +23,10 @@ void tune_heap() {
   mallopt(M_TOP_PAD, stretch);
   mallopt(M_ARENA_MAX, static_cast<int>(std::max(1U, std::thread::hardware_concurrency() / 2)));
 
+  // Growing the heap writes behind this block, and a huge page cannot go where a small one is. So it is no larger.
+  constexpr std::size_t first_heap = 132 << 10;
   void* const start = sbrk(0);
-  void* volatile const too_large_to_fit = std::malloc(stretch / 16);
+  void* volatile const too_large_to_fit = std::malloc(first_heap);
   std::free(too_large_to_fit);
   if (sbrk(0) == start) return;
   madvise(start, stretch, MADV_HUGEPAGE);
