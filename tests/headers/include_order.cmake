@@ -21,9 +21,9 @@ if(NOT headers)
   message(FATAL_ERROR "no headers in ${ROOT}")
 endif()
 foreach(header IN LISTS headers)
-  file(STRINGS ${ROOT}/${header} lines LIMIT_COUNT 2)
-  if(lines MATCHES "^#include <covkit/[^;]*$")
-    continue() # A forwarder, left where a released header was.
+  file(STRINGS ${ROOT}/${header} lines LIMIT_COUNT 3)
+  if(lines MATCHES "^#include <covkit/[^;]*(;#include <covkit/[^;]*)?$")
+    continue() # A forwarder, left where a released header was: one or two includes, and nothing else.
   endif()
   string(REGEX MATCH "^[a-z]+" layer ${header})
   string(REGEX MATCH "^format/[a-z_]+" format ${header})
