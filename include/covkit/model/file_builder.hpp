@@ -64,8 +64,8 @@ class file_builder {
   [[gnu::flatten]] bool fold_functions(const warning_handler& on_warning) {
     auto& [keys, counts] = data_.functions;
     if (keys.size() < 2) return false;
-    names_.reset(2 *
-                 keys.size());  // In a sparse table most searches end at their first slot, as the processor guesses.
+    // In a sparse table most searches end at their first slot, as the processor guesses.
+    names_.reset(2 * keys.size());
     bool saturated = false;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < keys.size(); ++i) {

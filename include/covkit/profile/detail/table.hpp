@@ -1,7 +1,7 @@
 // The sums of a profile merge, by function.
 //
 // Records of one function that differ in form, say in their number of counters, are summed apart as
-// variants. Only when all inputs are in does profile_resolver.hpp let the first one win, so the
+// variants. Only when all inputs are in does profile_resolver let the first one win, so the
 // order in which threads arrive changes nothing.
 #pragma once
 

@@ -121,7 +121,7 @@ class line_table {
       to.add_line(number, line.total);
       for (std::uint32_t id = 0; id < line.branches; ++id) {
         const branch_sum& sum = sums_[line.first_branch + id];
-        if (sum.kept) builder_access::data(to).branches.push({number, 0, id, sum.kind, sum.evaluated}, sum.count);
+        if (sum.kept) to.add(branch{number, 0, id, sum.kind, sum.evaluated}, sum.count);
         if (!sum.kept && dropped_block_ != 0) to.add(branch{number, dropped_block_, id, branch_kind::exception}, 0);
       }
     }
